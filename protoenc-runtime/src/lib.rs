@@ -50,6 +50,9 @@ pub use order::Endian;
 pub use raw::Sink;
 #[cfg(feature = "std")]
 pub use stream::io;
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub use stream::plumbing as __plumbing;
 #[cfg(feature = "tokio")]
 pub use stream::tokio;
 #[cfg(feature = "alloc")]

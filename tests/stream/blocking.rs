@@ -176,3 +176,35 @@ fn a_flush_goes_on_after_the_socket_would_block() {
     flusher.join().unwrap().unwrap();
     assert!(bytes == blob(100_000).repeat(sent));
 }
+
+/// Takes nothing until it is opened.
+#[derive(Default)]
+struct Gate {
+    is_open: bool,
+    passed: Vec<u8>,
+}
+
+impl Write for Gate {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        if self.is_open { self.passed.write(bytes) } else { Err(ErrorKind::WouldBlock.into()) }
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_failed_send_keeps_every_message_that_can_be_encoded_and_a_failed_queue_keeps_none() {
+    let (mut writer, text) = (MessageWriter::new(Gate::default()), "x".repeat(20_000));
+    for _ in 0..3 {
+        assert_eq!(writer.send(&Message::Blob(&text)).unwrap_err().kind(), ErrorKind::WouldBlock);
+    }
+    assert!(writer.send(&Message::Name("a\0b")).unwrap_err().downcast::<EncodeError>().is_ok());
+    assert_eq!(writer.queue(&Message::Blob(&text)).unwrap_err().kind(), ErrorKind::WouldBlock);
+    assert_eq!(writer.queued().len(), 3 * 20_005);
+
+    writer.get_mut().is_open = true;
+    writer.flush().unwrap();
+    assert!(writer.queued().is_empty() && writer.get_ref().passed == blob(20_000).repeat(3));
+}

@@ -1,6 +1,8 @@
 //! `protoenc::io` and `protoenc::tokio` over loopback sockets.
 
 mod blocking;
+mod capacity;
+mod debug;
 mod framed;
 mod memory;
 mod messages;

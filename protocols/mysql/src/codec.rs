@@ -1,10 +1,10 @@
 //! A tokio-util codec for either end of a connection.
 
-use std::{fmt, io};
+use std::fmt;
 
 use bytes::{Buf, Bytes, BytesMut};
+use protoenc::__plumbing::{Trimmer, hung_up};
 use protoenc::WireEncode;
-use protoenc::tokio::release_excess;
 use tokio_util::codec::{Decoder, Encoder};
 
 use crate::conversation::kind::{Kind, Label, Shape};
@@ -37,17 +37,19 @@ pub struct Codec {
     /// The side that this end is.
     side: Direction,
     state: State,
+    input: Trimmer,
+    output: Trimmer,
 }
 
 impl Codec {
     /// The server's end of a new connection.
     pub fn server() -> Self {
-        Self { side: Direction::Server, state: State::default() }
+        Self { side: Direction::Server, state: State::default(), input: Trimmer::new(), output: Trimmer::new() }
     }
 
     /// The client's end of a new connection.
     pub fn client() -> Self {
-        Self { side: Direction::Client, state: State::default() }
+        Self { side: Direction::Client, state: State::default(), input: Trimmer::new(), output: Trimmer::new() }
     }
 
     /// Sets the longest messages to read and write.
@@ -84,9 +86,8 @@ impl Codec {
         payload: &impl Payload,
         output: &mut BytesMut,
     ) -> Result<(), Error> {
-        release_excess(output);
-        let start = output.len();
-        let wire_len = Packet::new(sequence, payload).encode_with(capabilities.into(), output)?;
+        let (start, packet) = (output.len(), Packet::new(sequence, payload));
+        let wire_len = self.output.append(output, |output| packet.encode_with(capabilities.into(), output))?;
         self.follow(Extent::of_encoded(sequence, wire_len), &output[start..]).inspect_err(|_| output.truncate(start))
     }
 
@@ -130,10 +131,10 @@ impl Decoder for Codec {
             if self.must_speak() && len / 2 > limit {
                 return Err(Error::TooLong { len, limit });
             }
-            release_excess(input);
+            self.input.wait(input);
             return Ok(None);
         };
-        let mut payload = input.split_to(extent.wire_len);
+        let mut payload = self.input.take(input, extent.wire_len, BytesMut::split_to);
         let label = self.state.advance(direction, extent, extent.join(&mut payload))?;
         payload.advance(HEADER_LEN);
         payload.truncate(extent.payload_len());
@@ -147,8 +148,7 @@ impl Decoder for Codec {
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<Frame>, Error> {
         let frame = self.decode(input)?;
         if frame.is_none() && !input.is_empty() {
-            let problem = format!("the {} hung up with {} bytes unread", self.side.opposite(), input.len());
-            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, problem).into());
+            return Err(hung_up(self.side.opposite(), input.len()).into());
         }
         Ok(frame)
     }

@@ -1,8 +1,9 @@
 //! A tokio-util codec for either end of a connection.
 
-use std::{fmt, io};
+use std::fmt;
 
 use bytes::{Bytes, BytesMut};
+use protoenc::__plumbing::{Trimmer, hung_up};
 use protoenc::WireEncode;
 use tokio_util::codec::{Decoder, Encoder};
 
@@ -35,17 +36,19 @@ pub struct Codec {
     /// The side that this end is.
     side: Direction,
     framing: Framing,
+    input: Trimmer,
+    output: Trimmer,
 }
 
 impl Codec {
     /// The server's end of a new connection.
     pub fn server() -> Self {
-        Self { side: Direction::Server, framing: Framing::default() }
+        Self { side: Direction::Server, framing: Framing::default(), input: Trimmer::new(), output: Trimmer::new() }
     }
 
     /// The client's end of a new connection.
     pub fn client() -> Self {
-        Self { side: Direction::Client, framing: Framing::default() }
+        Self { side: Direction::Client, framing: Framing::default(), input: Trimmer::new(), output: Trimmer::new() }
     }
 
     /// Sets the largest frames to read and write.
@@ -90,9 +93,9 @@ impl Decoder for Codec {
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<Frame>, Error> {
         let direction = self.side.opposite();
         match self.framing.step(direction, input)? {
-            Step::Frame(kind, len) => Ok(Some(Frame { kind, bytes: input.split_to(len).freeze() })),
+            Step::Frame(kind, len) => Ok(Some(Frame { kind, bytes: self.input.split(input, len) })),
             Step::Incomplete => {
-                protoenc::tokio::release_excess(input);
+                self.input.wait(input);
                 Ok(None)
             }
             // Waiting would let the peer fill the buffer with bytes that no limit applies to.
@@ -103,8 +106,7 @@ impl Decoder for Codec {
     fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<Frame>, Error> {
         let frame = self.decode(input)?;
         if frame.is_none() && !input.is_empty() {
-            let message = format!("the {} hung up {} bytes into a message", self.side.opposite(), input.len());
-            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, message).into());
+            return Err(hung_up(self.side.opposite(), input.len()).into());
         }
         Ok(frame)
     }
@@ -115,9 +117,8 @@ impl<M: WireEncode<Context = ()>> Encoder<M> for Codec {
 
     #[inline]
     fn encode(&mut self, message: M, output: &mut BytesMut) -> Result<(), Error> {
-        protoenc::tokio::release_excess(output);
         let start = output.len();
-        message.encode(output)?;
+        self.output.append(output, |output| message.encode(output))?;
         self.follow(&output[start..]).inspect_err(|_| output.truncate(start))
     }
 }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use protoenc::__plumbing::FeedBuffer;
+
 use crate::framing::{Framing, Step};
 use crate::{Error, Limits, Message};
 
@@ -66,7 +68,7 @@ impl fmt::Display for Direction {
 pub struct Conversation {
     framing: Framing,
     /// Indexed by direction.
-    buffers: [Buffer; 2],
+    buffers: [FeedBuffer; 2],
 }
 
 impl Conversation {
@@ -92,9 +94,7 @@ impl Conversation {
 
     /// Keeps a copy of more bytes from one side, for [`next_message`](Self::next_message).
     pub fn feed(&mut self, direction: Direction, bytes: &[u8]) {
-        let buffer = &mut self.buffers[direction as usize];
-        buffer.tidy();
-        buffer.bytes.extend_from_slice(bytes);
+        self.buffers[direction as usize].push(bytes);
     }
 
     /// The next message among the bytes fed from one side.
@@ -108,10 +108,10 @@ impl Conversation {
     #[inline]
     pub fn next_message(&mut self, direction: Direction) -> Result<Option<Message<'_>>, Error> {
         let buffer = &mut self.buffers[direction as usize];
-        match self.framing.step(direction, buffer.unread())? {
+        match self.framing.step(direction, buffer.waiting())? {
             Step::Frame(kind, len) => kind.decode(buffer.take(len)).map(Some),
             Step::Incomplete | Step::Early => {
-                buffer.tidy();
+                buffer.compact();
                 Ok(None)
             }
         }
@@ -138,7 +138,7 @@ impl Conversation {
 
     /// How many bytes fed from one side have not been taken as messages.
     pub fn buffered(&self, direction: Direction) -> usize {
-        self.buffers[direction as usize].unread().len()
+        self.buffers[direction as usize].waiting().len()
     }
 
     /// Whether this side's next bytes may have no meaning until the other side has spoken: the server's before the
@@ -147,48 +147,5 @@ impl Conversation {
     /// No limit applies to such bytes, so stop reading from that side meanwhile.
     pub fn awaits_peer(&self, direction: Direction) -> bool {
         self.framing.awaits_peer(direction)
-    }
-}
-
-/// Bytes that were fed, of which the first `start` have been taken.
-#[derive(Clone, Default)]
-struct Buffer {
-    bytes: Vec<u8>,
-    start: usize,
-}
-
-impl Buffer {
-    /// What is left of a capacity that has grown to over four times this: enough that ordinary traffic does not
-    /// allocate.
-    const KEEP: usize = 256 * 1024;
-
-    #[inline]
-    fn unread(&self) -> &[u8] {
-        &self.bytes[self.start..]
-    }
-
-    #[inline]
-    fn take(&mut self, len: usize) -> &[u8] {
-        let start = self.start;
-        self.start += len;
-        &self.bytes[start..self.start]
-    }
-
-    /// Drops what was taken once that is at least half, so the bytes moved never outnumber those taken.
-    fn tidy(&mut self) {
-        if self.start > 0 && self.start >= self.bytes.len() / 2 {
-            self.bytes.drain(..self.start);
-            self.start = 0;
-            if self.bytes.capacity() / 4 > self.bytes.len().max(Self::KEEP) {
-                self.bytes.shrink_to(Self::KEEP);
-            }
-        }
-    }
-}
-
-/// The bytes may be many, and may hold a password.
-impl fmt::Debug for Buffer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} bytes", self.unread().len())
     }
 }

@@ -1,5 +1,6 @@
 use std::{fmt, io};
 
+use protoenc::__plumbing::error_conversions;
 use protoenc::{DecodeError, EncodeError};
 
 use crate::{Direction, ProtocolVersion};
@@ -64,16 +65,4 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
-
-impl From<EncodeError> for Error {
-    fn from(error: EncodeError) -> Self {
-        Self::Encode(error)
-    }
-}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
+error_conversions!(Error);

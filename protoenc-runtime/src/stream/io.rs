@@ -60,13 +60,17 @@ impl<W: Write> MessageWriter<W> {
     }
 
     /// Queues a message and flushes.
+    ///
+    /// A message that can be encoded is always queued, whatever the stream does. So after an error of the stream, such
+    /// as `WouldBlock`, do not send it again: call [`flush`](Self::flush). Only an error that holds an
+    /// [`EncodeError`](crate::EncodeError) means that nothing was queued.
     pub fn send<T: WireEncode<Context: NoContext> + ?Sized>(&mut self, message: &T) -> io::Result<()> {
         self.send_with(NoContext::NONE, message)
     }
 
     /// [`send`](Self::send) with a context.
     pub fn send_with<T: WireEncode + ?Sized>(&mut self, ctx: T::Context, message: &T) -> io::Result<()> {
-        self.queue_with(ctx, message)?;
+        message.encode_with(ctx, &mut self.queued)?;
         self.flush()
     }
 
@@ -92,6 +96,11 @@ impl<W: Write> MessageWriter<W> {
             self.queued = Vec::new();
         }
         result
+    }
+
+    /// The bytes that the stream has not taken yet. Each failed [`send`](Self::send) adds to them.
+    pub fn queued(&self) -> &[u8] {
+        &self.queued
     }
 
     /// The stream.
@@ -210,7 +219,7 @@ impl<R: Read> MessageReader<R> {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
         }
-        if self.end == self.buffer.len() {
+        if self.end == self.buffer.len() || self.buffer.len() < CHUNK {
             self.buffer.resize(CHUNK.max(self.end.saturating_mul(2)), 0);
         }
         let room = &mut self.buffer[self.end..];

@@ -1,6 +1,7 @@
 //! Messages on byte streams.
 
 pub mod io;
+pub mod plumbing;
 #[cfg(feature = "tokio")]
 pub mod tokio;
 

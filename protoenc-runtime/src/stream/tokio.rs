@@ -32,18 +32,17 @@ use std::io;
 use bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
-use super::{Borrowing, DEFAULT_MAX_LEN, KEPT_CAPACITY, Progress};
+use super::plumbing::Trimmer;
+use super::{Borrowing, DEFAULT_MAX_LEN, Progress};
 use crate::encode::encode_at_most;
 use crate::{DecodeError, Source, WireDecode, WireEncode};
 
-/// Gives a buffer's memory back if a huge message has made it large and little is left in it. The codecs here call it;
-/// so should one of your own.
+/// Gives a buffer's memory back if a huge message has made it large and little is left in it, for a codec of your own.
+/// A buffer of over 256 KiB is replaced by one of 8 KiB, which is what `Framed` starts with, so do not call this on one
+/// that you have made larger on purpose.
 #[inline]
 pub fn release_excess(buffer: &mut BytesMut) {
-    // `capacity` does not count what has been consumed, but `try_reclaim` does.
-    if buffer.len() <= KEPT_CAPACITY / 4 && buffer.try_reclaim(KEPT_CAPACITY) {
-        *buffer = BytesMut::from(&buffer[..]);
-    }
+    Trimmer::new().trim(buffer);
 }
 
 macro_rules! codec {
@@ -52,6 +51,8 @@ macro_rules! codec {
         pub struct $name<T, C = ()> {
             ctx: C,
             progress: Progress,
+            input: Trimmer,
+            output: Trimmer,
             message: PhantomData<fn() -> T>,
         }
 
@@ -65,7 +66,8 @@ macro_rules! codec {
         impl<T, C: Copy> $name<T, C> {
             /// A codec for messages of up to 16 MiB, which get this context.
             pub const fn new_with(ctx: C) -> Self {
-                Self { ctx, progress: Progress::new(DEFAULT_MAX_LEN), message: PhantomData }
+                let (input, output) = (Trimmer::new(), Trimmer::new());
+                Self { ctx, progress: Progress::new(DEFAULT_MAX_LEN), input, output, message: PhantomData }
             }
 
             /// Sets the size of the largest message, in both directions. One that claims more is refused from its
@@ -108,8 +110,7 @@ macro_rules! codec {
             type Error = io::Error;
 
             fn encode(&mut self, message: M, buffer: &mut BytesMut) -> io::Result<()> {
-                release_excess(buffer);
-                encode_at_most(&message, self.ctx, self.progress.max_len, buffer)?;
+                self.output.append(buffer, |buffer| encode_at_most(&message, self.ctx, self.progress.max_len, buffer))?;
                 Ok(())
             }
         }
@@ -126,13 +127,12 @@ impl<T: for<'de> WireDecode<'de, Context = C>, C: Copy> Decoder for WireCodec<T,
     type Error = io::Error;
 
     fn decode(&mut self, buffer: &mut BytesMut) -> io::Result<Option<T>> {
-        let found = self.progress.attempt::<T>(self.ctx, buffer)?;
-        let message = found.map(|(message, len)| {
-            buffer.advance(len);
-            message
-        });
-        release_excess(buffer);
-        Ok(message)
+        let Some((message, len)) = self.progress.attempt::<T>(self.ctx, buffer)? else {
+            self.input.wait(buffer);
+            return Ok(None);
+        };
+        self.input.take(buffer, len, Buf::advance);
+        Ok(Some(message))
     }
 
     fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<T>> {
@@ -157,16 +157,12 @@ where
     type Error = io::Error;
 
     fn decode(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Frame<T, C>>> {
-        release_excess(buffer);
-        let len = self.progress.attempt::<<T as Borrowing<'_>>::Message>(self.ctx, buffer)?.map(|(_, len)| len);
-        Ok(len.map(|len| {
-            let bytes = buffer.split_to(len).freeze();
-            if len > KEPT_CAPACITY && buffer.len() <= len {
-                // The frame is left as the only owner of its memory.
-                *buffer = BytesMut::from(&buffer[..]);
-            }
-            Frame { bytes, ctx: self.ctx, message: PhantomData }
-        }))
+        let found = self.progress.attempt::<<T as Borrowing<'_>>::Message>(self.ctx, buffer)?;
+        let Some(len) = found.map(|(_, len)| len) else {
+            self.input.wait(buffer);
+            return Ok(None);
+        };
+        Ok(Some(Frame { bytes: self.input.split(buffer, len), ctx: self.ctx, message: PhantomData }))
     }
 
     fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Frame<T, C>>> {

@@ -1,6 +1,5 @@
 //! Telling messages apart by what came before them.
 
-mod buffer;
 mod client;
 pub(crate) mod kind;
 mod results;
@@ -10,7 +9,8 @@ mod statements;
 
 use std::fmt;
 
-use self::buffer::Buffer;
+use protoenc::__plumbing::FeedBuffer;
+
 use self::state::State;
 use crate::{Capabilities, Error, Limits, Message};
 
@@ -63,9 +63,9 @@ impl fmt::Display for Direction {
 pub struct Conversation {
     state: State,
     /// Indexed by direction.
-    buffers: [Buffer; 2],
+    buffers: [FeedBuffer; 2],
     /// Where `decode`, which cannot change its input, joins the packets of a long message.
-    joined: Buffer,
+    joined: FeedBuffer,
 }
 
 impl Conversation {
