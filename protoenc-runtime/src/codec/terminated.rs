@@ -18,7 +18,7 @@ fn find(terminator: &[u8], bytes: &[u8]) -> Option<usize> {
 
 /// Fails because no terminator comes within `max` bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn unterminated<M: Mode>(terminator: &[u8], max: usize, input: &Input<'_, M>) -> Stop {
+pub(super) fn unterminated<M: Mode>(terminator: &'static [u8], max: usize, input: &Input<'_, M>) -> Stop {
     let rest = input.rest();
     // The end of the input may be the start of the terminator.
     let begun = (0..terminator.len()).rev().find(|len| rest.ends_with(&terminator[..*len])).unwrap_or(0);
@@ -26,12 +26,12 @@ pub(super) fn unterminated<M: Mode>(terminator: &[u8], max: usize, input: &Input
         let detail = Detail::Limit { value: max as u64 + 1, limit: max as u64 };
         return input.fail(input.mark(), DecodeErrorKind::TooLong, detail);
     }
-    let detail = Detail::Needed { bytes: terminator.len() - begun, until: terminator.last().copied() };
+    let detail = Detail::Needed { bytes: terminator.len() - begun, until: Some(terminator) };
     input.fail(input.mark(), DecodeErrorKind::Incomplete, detail)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn distance<M: Mode>(terminator: &[u8], max: usize, input: &Input<'_, M>) -> Result<usize, Stop> {
+fn distance<M: Mode>(terminator: &'static [u8], max: usize, input: &Input<'_, M>) -> Result<usize, Stop> {
     let searched = input.rest().get(..max.saturating_add(terminator.len())).unwrap_or(input.rest());
     find(terminator, searched).ok_or_else(|| unterminated(terminator, max, input))
 }
@@ -39,7 +39,7 @@ fn distance<M: Mode>(terminator: &[u8], max: usize, input: &Input<'_, M>) -> Res
 /// Takes the bytes before the terminator.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn take_until<'de, M: Mode>(
-    terminator: &[u8],
+    terminator: &'static [u8],
     max: usize,
     input: &mut Input<'de, M>,
 ) -> Result<&'de [u8], Stop> {

@@ -140,9 +140,9 @@ impl DecodeError {
         Self { kind: self.kind, detail: self.detail, ..other }
     }
 
-    /// A byte that has to arrive before decoding can get any further.
+    /// A terminator that has to arrive before decoding can get any further.
     #[cfg(feature = "std")]
-    pub(crate) fn awaited_byte(&self) -> Option<u8> {
+    pub(crate) fn awaited_terminator(&self) -> Option<&'static [u8]> {
         match self.detail {
             Detail::Needed { until, .. } => until,
             _ => None,

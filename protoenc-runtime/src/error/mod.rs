@@ -117,7 +117,7 @@ pub enum Detail {
     },
     Needed {
         bytes: usize,
-        until: Option<u8>,
+        until: Option<&'static [u8]>,
     },
 }
 

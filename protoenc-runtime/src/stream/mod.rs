@@ -59,7 +59,7 @@ impl Progress {
             Ok((message, rest)) => Ok(Some((message, bytes.len() - rest.len()))),
             Err(error) => match error.needed().map(|needed| bytes.len().saturating_add(needed)) {
                 Some(wanted) if wanted <= self.max_len => {
-                    let awaited = error.awaited_byte().map(|byte| (byte, bytes.len()));
+                    let awaited = error.awaited_terminator().and_then(<[u8]>::last).map(|byte| (*byte, bytes.len()));
                     *self = Self { tried: bytes.len(), wanted, awaited, ..*self };
                     return Ok(None);
                 }
