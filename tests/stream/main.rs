@@ -1,6 +1,7 @@
 //! `protoenc::io` and `protoenc::tokio` over loopback sockets.
 
 mod blocking;
+mod budget;
 mod capacity;
 mod debug;
 mod framed;

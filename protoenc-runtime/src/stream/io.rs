@@ -25,9 +25,10 @@ use core::any::type_name;
 use std::io::{self, ErrorKind, Read, Write};
 use std::vec::Vec;
 
-use super::{Borrowing, DEFAULT_MAX_LEN, KEPT_CAPACITY, Progress};
+use super::KEPT_CAPACITY;
+use super::progress::{Limits, Progress};
 use crate::encode::NoContext;
-use crate::{WireDecode, WireEncode};
+use crate::{Borrowing, WireDecode, WireEncode};
 
 /// How much is read at a time, and how much is queued before it is written.
 const CHUNK: usize = 32 << 10;
@@ -135,13 +136,24 @@ pub struct MessageReader<R> {
 impl<R: Read> MessageReader<R> {
     /// A reader of messages of up to 16 MiB.
     pub fn new(inner: R) -> Self {
-        Self { inner, buffer: Vec::new(), start: 0, end: 0, progress: Progress::new(DEFAULT_MAX_LEN), awaited: "" }
+        Self { inner, buffer: Vec::new(), start: 0, end: 0, progress: Progress::new(Limits::DEFAULT), awaited: "" }
     }
 
     /// Sets the size of the largest message. One that claims more is refused from its header.
     #[must_use]
     pub fn max_len(self, max_len: usize) -> Self {
-        Self { progress: Progress::new(max_len), ..self }
+        Self { progress: Progress::new(Limits { max_len, ..self.progress.limits }), ..self }
+    }
+
+    /// Sets the budget for finding the end of a message that arrives in pieces; the default is 1,024.
+    ///
+    /// A list with no length around it is decoded again from its start as more of it comes. Together, those attempts may
+    /// go over this many times the bytes that have come, or 64 KiB if that is more. Beyond that the message is refused
+    /// as [`TooLong`](crate::DecodeErrorKind::TooLong). The default takes 2.9 MB in TCP segments of 1,460 bytes, or
+    /// 11 kB a byte at a time; `usize::MAX` takes anything.
+    #[must_use]
+    pub fn max_passes(self, max_passes: usize) -> Self {
+        Self { progress: Progress::new(Limits { max_passes, ..self.progress.limits }), ..self }
     }
 
     /// The next message, of a type that owns its data. `None` if the stream ends between messages.
@@ -198,7 +210,7 @@ impl<R: Read> MessageReader<R> {
             (self.start, self.end) = (0, self.buffer.len());
         }
         if core::mem::replace(&mut self.awaited, awaited) != awaited {
-            self.progress = Progress::new(self.progress.max_len);
+            self.progress = Progress::new(self.progress.limits);
         }
         loop {
             if let Some((message, len)) = attempt(&mut self.progress, &self.buffer[self.start..self.end])? {

@@ -33,9 +33,9 @@ use bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
 use super::plumbing::Trimmer;
-use super::{Borrowing, DEFAULT_MAX_LEN, Progress};
+use super::progress::{Limits, Progress};
 use crate::encode::encode_at_most;
-use crate::{DecodeError, Source, WireDecode, WireEncode};
+use crate::{Borrowing, DecodeError, Source, WireDecode, WireEncode};
 
 /// Gives a buffer's memory back if a huge message has made it large and little is left in it, for a codec of your own.
 /// A buffer of over 256 KiB is replaced by one of 8 KiB, which is what `Framed` starts with, so do not call this on one
@@ -67,14 +67,21 @@ macro_rules! codec {
             /// A codec for messages of up to 16 MiB, which get this context.
             pub const fn new_with(ctx: C) -> Self {
                 let (input, output) = (Trimmer::new(), Trimmer::new());
-                Self { ctx, progress: Progress::new(DEFAULT_MAX_LEN), input, output, message: PhantomData }
+                Self { ctx, progress: Progress::new(Limits::DEFAULT), input, output, message: PhantomData }
             }
 
             /// Sets the size of the largest message, in both directions. One that claims more is refused from its
             /// header.
             #[must_use]
             pub const fn max_len(self, max_len: usize) -> Self {
-                Self { progress: Progress::new(max_len), ..self }
+                Self { progress: Progress::new(Limits { max_len, ..self.progress.limits }), ..self }
+            }
+
+            /// Sets the budget for finding the end of a message that arrives in pieces, as
+            /// [`MessageReader::max_passes`](crate::io::MessageReader::max_passes) does.
+            #[must_use]
+            pub const fn max_passes(self, max_passes: usize) -> Self {
+                Self { progress: Progress::new(Limits { max_passes, ..self.progress.limits }), ..self }
             }
 
             /// The context.
@@ -84,7 +91,7 @@ macro_rules! codec {
 
             /// Changes the context for the messages from here on, as after a handshake.
             pub fn set_context(&mut self, ctx: C) {
-                (self.ctx, self.progress) = (ctx, Progress::new(self.progress.max_len));
+                (self.ctx, self.progress) = (ctx, Progress::new(self.progress.limits));
             }
         }
 
@@ -96,13 +103,15 @@ macro_rules! codec {
 
         impl<T, C: Copy> Clone for $name<T, C> {
             fn clone(&self) -> Self {
-                Self::new_with(self.ctx).max_len(self.progress.max_len)
+                Self { progress: Progress::new(self.progress.limits), ..Self::new_with(self.ctx) }
             }
         }
 
         impl<T, C: fmt::Debug> fmt::Debug for $name<T, C> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).field("ctx", &self.ctx).field("max_len", &self.progress.max_len).finish()
+                let Limits { max_len, max_passes } = self.progress.limits;
+                let mut fields = f.debug_struct(stringify!($name));
+                fields.field("ctx", &self.ctx).field("max_len", &max_len).field("max_passes", &max_passes).finish()
             }
         }
 
@@ -110,7 +119,8 @@ macro_rules! codec {
             type Error = io::Error;
 
             fn encode(&mut self, message: M, buffer: &mut BytesMut) -> io::Result<()> {
-                self.output.append(buffer, |buffer| encode_at_most(&message, self.ctx, self.progress.max_len, buffer))?;
+                let max_len = self.progress.limits.max_len;
+                self.output.append(buffer, |buffer| encode_at_most(&message, self.ctx, max_len, buffer))?;
                 Ok(())
             }
         }
