@@ -22,6 +22,7 @@
 //! message has to show where it ends: a `rest` field outside any length would take whatever has arrived.
 
 use core::any::type_name;
+use core::fmt;
 use std::io::{self, ErrorKind, Read, Write};
 use std::vec::Vec;
 
@@ -34,7 +35,6 @@ use crate::{Borrowing, WireDecode, WireEncode};
 const CHUNK: usize = 32 << 10;
 
 /// Writes messages. What is still queued when it is dropped is not written.
-#[derive(Debug)]
 pub struct MessageWriter<W> {
     inner: W,
     queued: Vec<u8>,
@@ -120,8 +120,14 @@ impl<W: Write> MessageWriter<W> {
     }
 }
 
+/// Leaves out the bytes, which may be many and may hold a password.
+impl<W: fmt::Debug> fmt::Debug for MessageWriter<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MessageWriter").field("inner", &self.inner).field("queued", &self.queued.len()).finish()
+    }
+}
+
 /// Reads messages. Its buffer grows with the bytes that arrive, never with a length that a message claims.
-#[derive(Debug)]
 pub struct MessageReader<R> {
     inner: R,
     /// The unread bytes are `buffer[start..end]`.
@@ -258,5 +264,14 @@ impl<R: Read> MessageReader<R> {
     /// Gives the stream back. Take [`buffered`](Self::buffered) first.
     pub fn into_inner(self) -> R {
         self.inner
+    }
+}
+
+/// Leaves out the bytes, which may be many and may hold a password.
+impl<R: fmt::Debug> fmt::Debug for MessageReader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("MessageReader");
+        fields.field("inner", &self.inner).field("buffered", &(self.end - self.start));
+        fields.field("limits", &self.progress.limits).finish()
     }
 }
