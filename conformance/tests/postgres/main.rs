@@ -7,5 +7,6 @@ mod programs;
 mod proxy;
 mod replay;
 mod server;
+mod spellings;
 mod values;
 mod wire;

@@ -39,9 +39,21 @@ impl DecodeValue<'_, Text> for Vec<u8> {
     }
 }
 
-fn from_hex(digits: &[u8]) -> Option<Vec<u8>> {
-    let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|digit| digit as u8);
-    digits.chunks(2).map(|pair| Some(digit(pair.first()?)? << 4 | digit(pair.get(1)?)?)).collect()
+/// White space may stand between bytes, but not between the two digits of one.
+fn from_hex(mut text: &[u8]) -> Option<Vec<u8>> {
+    let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
+    let mut bytes = Vec::with_capacity(text.len() / 2);
+    loop {
+        text = match *text {
+            [] => return Some(bytes),
+            [b' ' | b'\t' | b'\n' | b'\r', ref rest @ ..] => rest,
+            [high, low, ref rest @ ..] => {
+                bytes.push(digit(high)? << 4 | digit(low)?);
+                rest
+            }
+            [_] => return None,
+        };
+    }
 }
 
 fn from_escapes(mut text: &[u8]) -> Option<Vec<u8>> {
@@ -53,7 +65,7 @@ fn from_escapes(mut text: &[u8]) -> Option<Vec<u8>> {
             [b'\\', high @ b'0'..=b'3', middle @ b'0'..=b'7', low @ b'0'..=b'7', ..] => {
                 ((high & 7) << 6 | (middle & 7) << 3 | low & 7, 4)
             }
-            [b'\\', ..] => return None,
+            [b'\\' | 0, ..] => return None,
             [byte, ..] => (byte, 1),
         };
         bytes.push(byte);

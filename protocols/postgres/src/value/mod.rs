@@ -3,6 +3,7 @@
 mod bytea;
 mod cell;
 mod float;
+mod input;
 mod number;
 mod verbatim;
 mod wrapper;
@@ -127,6 +128,7 @@ pub trait EncodeValue<F> {
 /// A value that can be read from the format `F`, which is [`Text`] or [`Binary`].
 ///
 /// The types are those of [`EncodeValue`], except that `bytea` in text format needs a `Vec<u8>` to be unescaped into.
+/// Each takes what PostgreSQL 15 takes for its type, such as `TRUE` or ` 5 `, and not only what the server prints.
 ///
 /// ```
 /// use protoenc_postgres::{DecodeValue, Text};

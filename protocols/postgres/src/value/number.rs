@@ -1,6 +1,4 @@
-//! Numbers and `bool`. Printing floats has a module of its own.
-
-use std::str::{self, FromStr};
+//! Numbers and `bool`. Printing floats and reading text have modules of their own.
 
 use protoenc::{DecodeError, EncodeError, WireEncode, Writer};
 
@@ -8,11 +6,6 @@ use crate::{Binary, DecodeValue, EncodeValue, Text};
 
 #[derive(WireEncode)]
 struct Digits<T>(#[wire(decimal, rest)] T);
-
-#[inline]
-fn parse<T: FromStr>(bytes: &[u8], error: &'static str) -> Result<T, DecodeError> {
-    str::from_utf8(bytes).ok().and_then(|text| text.parse().ok()).ok_or_else(|| DecodeError::custom(error))
-}
 
 macro_rules! numbers {
     ($($type:ty),*) => {$(
@@ -56,40 +49,11 @@ macro_rules! integers {
                 writer.put(&Digits(*self))
             }
         }
-
-        impl DecodeValue<'_, Text> for $type {
-            #[inline]
-            fn decode_value(bytes: &[u8]) -> Result<Self, DecodeError> {
-                parse(bytes, concat!("the value is not an integer that fits `", stringify!($type), "`"))
-            }
-        }
     )*};
-}
-
-macro_rules! floats {
-    ($($type:ty),*) => {$(
-        impl DecodeValue<'_, Text> for $type {
-            #[inline]
-            fn decode_value(bytes: &[u8]) -> Result<Self, DecodeError> {
-                let error = concat!("the value is not a number that fits `", stringify!($type), "`");
-                let value: Self = parse(bytes, error)?;
-                // `parse` rounds a number that is out of range to infinity or zero. The server refuses it.
-                if (value.is_infinite() || value == 0.0) && has_significant_digit(bytes) {
-                    return Err(DecodeError::custom(error));
-                }
-                Ok(value)
-            }
-        }
-    )*};
-}
-
-fn has_significant_digit(number: &[u8]) -> bool {
-    number.iter().take_while(|byte| !byte.eq_ignore_ascii_case(&b'e')).any(|byte| matches!(byte, b'1'..=b'9'))
 }
 
 numbers!(i16, i32, i64, u32, u64, f32, f64);
 integers!(i16, i32, i64, u32, u64);
-floats!(f32, f64);
 
 macro_rules! bools {
     ($($format:ty: $no:literal, $yes:literal;)*) => {$(
@@ -107,21 +71,21 @@ macro_rules! bools {
                 writer.put_u8(if *self { $yes } else { $no })
             }
         }
-
-        impl DecodeValue<'_, $format> for bool {
-            #[inline]
-            fn decode_value(bytes: &[u8]) -> Result<Self, DecodeError> {
-                match bytes {
-                    [$no] => Ok(false),
-                    [$yes] => Ok(true),
-                    _ => Err(DecodeError::custom("the value is not a `bool` as the server writes it")),
-                }
-            }
-        }
     )*};
 }
 
 bools! {
     Text: b'f', b't';
     Binary: 0, 1;
+}
+
+/// As on the server, any byte but zero is true.
+impl DecodeValue<'_, Binary> for bool {
+    #[inline]
+    fn decode_value(bytes: &[u8]) -> Result<Self, DecodeError> {
+        match bytes {
+            [byte] => Ok(*byte != 0),
+            _ => Err(DecodeError::custom("the value does not have the size of `bool`")),
+        }
+    }
 }

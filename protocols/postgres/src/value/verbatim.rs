@@ -31,17 +31,23 @@ encode_verbatim! {
     [] Binary, [u8];
 }
 
+/// The server takes no NUL in text, whatever the format and the encoding.
+#[inline]
+fn without_nul(text: &[u8]) -> Result<&[u8], DecodeError> {
+    if text.contains(&0) { Err(DecodeError::custom("the text contains a NUL")) } else { Ok(text) }
+}
+
 impl<'de: 'a, 'a, F> DecodeValue<'de, F> for Str<'a> {
     #[inline]
     fn decode_value(bytes: &'de [u8]) -> Result<Self, DecodeError> {
-        Ok(Str::from_bytes(bytes))
+        without_nul(bytes).map(Str::from_bytes)
     }
 }
 
 impl<'de: 'a, 'a, F> DecodeValue<'de, F> for &'a str {
     #[inline]
     fn decode_value(bytes: &'de [u8]) -> Result<Self, DecodeError> {
-        std::str::from_utf8(bytes).map_err(|_| DecodeError::new(DecodeErrorKind::InvalidUtf8))
+        std::str::from_utf8(without_nul(bytes)?).map_err(|_| DecodeError::new(DecodeErrorKind::InvalidUtf8))
     }
 }
 

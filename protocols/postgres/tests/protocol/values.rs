@@ -82,18 +82,37 @@ fn owned_and_borrowed_values_agree() {
     assert_eq!(BinaryRow { values: [b"ab"] }.encode_twice().unwrap(), expected);
 }
 
+/// Each value is what PostgreSQL 15 makes of the spelling.
+#[test]
+fn spellings_that_only_clients_write() {
+    fn read<T: for<'de> DecodeValue<'de, Text>, const N: usize>(spellings: [&str; N]) -> [T; N] {
+        spellings.map(|text| T::decode_value(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}")))
+    }
+    assert_eq!(read::<bool, 6>(["TRUE", "true", " tR ", "Yes", "on", "1"]), [true; 6]);
+    assert_eq!(read::<bool, 6>(["FALSE", "false", "n", "of", "OFF\n", "0"]), [false; 6]);
+    assert_eq!(read::<i32, 3>([" 5 ", "+05", "\x0b5\x0c"]), [5; 3]);
+    assert_eq!(read::<u32, 3>(["-1", " -2147483648", "010"]), [u32::MAX, 1 << 31, 10]);
+    assert_eq!(read::<u64, 3>(["-1", "0x10 ", "010"]), [u64::MAX, 16, 8]);
+    assert_eq!(read::<f64, 4>([" 1.5 ", "-0x1.8p1", "0x.1", "+INF\t"]), [1.5, -3.0, 0.0625, f64::INFINITY]);
+    assert!(read::<f32, 2>(["nan(1)", " -NaN"]).iter().all(|value| value.is_nan()));
+    assert_eq!(read::<Vec<u8>, 1>(["\\x DE\nad "]), [b"\xde\xad"]);
+    assert!(<bool as DecodeValue<Binary>>::decode_value(&[2]).unwrap());
+}
+
 #[test]
 fn unreadable_values_are_errors() {
     fn refuses<F, T: for<'de> DecodeValue<'de, F>>(inputs: &[&[u8]]) -> bool {
         inputs.iter().all(|input| T::decode_value(input).is_err())
     }
-    assert!(refuses::<Text, i16>(&[b"", b"32768", b"1.0", b"1 ", b"\xff"]));
-    assert!(refuses::<Text, f32>(&[b"", b"1e39", b"1e-50", b"one"]));
-    assert!(refuses::<Text, bool>(&[b"", b"x", b"tt"]));
-    assert!(refuses::<Text, String>(&[b"\xff"]));
+    assert!(refuses::<Text, i16>(&[b"", b"32768", b"1.0", b"1 1", b"0x1", b"\xff"]));
+    assert!(refuses::<Text, f32>(&[b"", b"1e39", b"1e-50", b"one", b"0x", b"0x1p128", b"0x1p-150"]));
+    assert!(refuses::<Text, bool>(&[b"", b"x", b"tt", b"o"]));
+    assert!(refuses::<Text, String>(&[b"\xff", b"a\0"]));
+    assert!(refuses::<Binary, String>(&[b"\xff", b"a\0"]));
+    assert!(refuses::<Text, u32>(&[b"4294967296", b"-2147483649", b"-+1"]));
     assert!(refuses::<Text, Vec<u8>>(&[br"\x0", br"\x0g", br"\", br"\400"]));
     assert!(refuses::<Binary, i32>(&[&[0; 3], &[0; 5]]));
-    assert!(refuses::<Binary, bool>(&[b"", &[2]]));
+    assert!(refuses::<Binary, bool>(&[b"", &[0, 1]]));
 }
 
 #[derive(Debug, PartialEq, WireEncode, WireDecode)]
