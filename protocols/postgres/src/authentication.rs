@@ -1,7 +1,5 @@
 //! Authentication. The client's four replies share the tag `p`: only the server's request tells them apart.
 
-use std::fmt;
-
 use protoenc::{List, WireDecode, WireEncode};
 
 use crate::Str;
@@ -20,7 +18,7 @@ use crate::Str;
 pub struct Authentication<'a>(pub AuthenticationRequest<'a>);
 
 /// What the server says in an [`Authentication`] message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, tag_type = u32)]
 #[non_exhaustive]
 pub enum AuthenticationRequest<'a> {
@@ -115,14 +113,8 @@ pub struct PasswordMessage<'a> {
     pub password: Str<'a>,
 }
 
-impl fmt::Debug for PasswordMessage<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PasswordMessage").finish_non_exhaustive()
-    }
-}
-
 /// The client picks a SASL mechanism.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"p", len = i32, includes_self)]
 pub struct SaslInitialResponse<'a> {
     /// One of those on offer.
@@ -133,7 +125,7 @@ pub struct SaslInitialResponse<'a> {
 }
 
 /// The client answers a SASL challenge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"p", len = i32, includes_self)]
 pub struct SaslResponse<'a> {
     /// The mechanism's message.
@@ -143,7 +135,7 @@ pub struct SaslResponse<'a> {
 
 /// The client's part of a GSSAPI or SSPI exchange. A [`Conversation`](crate::Conversation) also reads the reply to an
 /// unknown request as this, since any bytes fit it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"p", len = i32, includes_self)]
 pub struct GssResponse<'a> {
     /// The client's token.

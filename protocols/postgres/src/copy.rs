@@ -41,7 +41,7 @@ pub struct CopyBothResponse<'a> {
 }
 
 /// Part of a copy's data, from either side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"d", len = i32, includes_self)]
 pub struct CopyData<'a> {
     /// One row from a server. A client may cut the stream anywhere, even into empty parts.

@@ -72,7 +72,7 @@ impl<F> Deref for FieldList<F> {
 }
 
 /// One column. What protocol 2.0 lacks decodes as zero there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, ctx = ProtocolVersion)]
 pub struct FieldDescription<'a> {
     /// Its name, which need not be unique.

@@ -7,7 +7,7 @@ use protoenc::{List, WireDecode, WireEncode};
 use crate::{Format, Str, Values};
 
 /// The client prepares a statement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"P", len = i32, includes_self)]
 pub struct Parse<'a> {
     /// The name to give it.
@@ -42,7 +42,7 @@ pub struct ParseComplete;
 /// assert_eq!(bind.encode_to_vec()?, b"B\0\0\0\x19\0s\0\0\0\0\x02\0\0\0\x0242\xff\xff\xff\xff\0\x01\0\x01");
 /// # Ok::<(), protoenc::EncodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"B", len = i32, includes_self)]
 pub struct Bind<'a, V = Values<'a>> {
     /// The name to give the portal.
@@ -93,7 +93,7 @@ pub struct Describe<'a> {
 }
 
 /// The server lists a statement's parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"t", len = i32, includes_self)]
 pub struct ParameterDescription<'a> {
     /// Their type OIDs.

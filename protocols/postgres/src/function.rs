@@ -5,7 +5,7 @@ use protoenc::{List, WireDecode, WireEncode};
 use crate::{Format, Values};
 
 /// The client calls a function. `V` is any list of optional byte strings, as in a [`DataRow`](crate::DataRow).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"F", len = i32, includes_self)]
 pub struct FunctionCall<'a, V = Values<'a>> {
     /// The function.
@@ -21,7 +21,7 @@ pub struct FunctionCall<'a, V = Values<'a>> {
 }
 
 /// The server returns a function's result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"V", len = i32, includes_self)]
 pub struct FunctionCallResponse<'a> {
     /// The result, with `None` for NULL.

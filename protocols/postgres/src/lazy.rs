@@ -16,7 +16,7 @@ use crate::{DataRow, FieldDescription, Fields, ProtocolVersion, RowDescription, 
 /// assert_eq!(row.iter().collect::<Result<Vec<_>, _>>()?, [Some(&b"7"[..]), None]);
 /// # Ok::<(), protoenc::DecodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"D", len = i32, includes_self)]
 pub struct LazyRow<'a> {
     values: Unread<'a>,
@@ -44,7 +44,7 @@ impl<'a> LazyRow<'a> {
 }
 
 /// A [`RowDescription`] that is read in one pass, like a [`LazyRow`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"T", len = i32, includes_self)]
 pub struct LazyRowDescription<'a> {
     fields: Unread<'a>,
@@ -71,7 +71,7 @@ impl<'a> LazyRowDescription<'a> {
 }
 
 /// A counted list, with its elements left undecoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big)]
 struct Unread<'a> {
     count: u16,

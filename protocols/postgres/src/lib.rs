@@ -6,6 +6,7 @@ mod authentication;
 mod codec;
 mod conversation;
 mod copy;
+mod debug;
 mod description;
 mod error;
 mod extended;

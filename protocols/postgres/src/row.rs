@@ -23,7 +23,7 @@ pub type Values<'a> = List<'a, Option<&'a [u8]>>;
 /// assert!(row.values.iter().eq([Some(&b"7"[..]), None, Some(b"pen")]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"D", len = i32, includes_self)]
 pub struct DataRow<V> {
     /// One for each column, with `None` for NULL.

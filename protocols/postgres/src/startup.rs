@@ -117,7 +117,7 @@ pub enum GssEncResponse {
 }
 
 /// The client asks, on a connection of its own, to cancel another's query: code 80877102. There is no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, len = i32, includes_self)]
 pub struct CancelRequest<'a> {
     /// From that connection's [`BackendKeyData`].
@@ -140,7 +140,7 @@ pub struct NegotiateProtocolVersion<'a> {
 }
 
 /// The server tells the client what to put in a [`CancelRequest`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"K", len = i32, includes_self)]
 pub struct BackendKeyData<'a> {
     /// The server process of this session.

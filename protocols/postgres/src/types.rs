@@ -3,7 +3,7 @@
 use protoenc::{List, WireDecode, WireEncode};
 
 /// A format code. Only text and binary are defined, but the server passes others through, and so does this type.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, WireEncode, WireDecode)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, WireEncode, WireDecode)]
 #[wire(big)]
 pub struct Format(pub i16);
 
@@ -32,7 +32,7 @@ impl Format {
 }
 
 /// A data type, as the catalog `pg_type` has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type {
     /// Its object id.
     pub oid: u32,
@@ -47,6 +47,9 @@ macro_rules! built_in_types {
                 #[doc = concat!("The built-in type `", $name, "`.")]
                 pub const $constant: Self = Self { oid: $oid, size: $size };
             )*
+
+            /// Each of the constants, with its name.
+            pub(crate) const BUILT_IN: &[(Self, &str)] = &[$((Self::$constant, stringify!($constant))),*];
         }
     };
 }

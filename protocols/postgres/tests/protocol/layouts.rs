@@ -119,9 +119,3 @@ fn cancellation_keys_have_4_to_256_bytes() {
         assert_eq!(CancelRequest::decode_exact(request).is_ok(), valid);
     }
 }
-
-#[test]
-fn passwords_stay_out_of_logs() {
-    let message = Message::PasswordMessage(PasswordMessage { password: "swordfish".into() });
-    assert!(!format!("{message:?}").contains("swordfish"));
-}

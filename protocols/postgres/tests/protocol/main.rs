@@ -4,6 +4,7 @@ mod captures;
 #[cfg(feature = "tokio")]
 mod codec;
 mod conversation;
+mod debug;
 mod faults;
 mod layouts;
 mod lazy;
