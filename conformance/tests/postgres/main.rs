@@ -3,6 +3,7 @@
 //! `PROTOENC_POSTGRES_BIN` names a folder of PostgreSQL programs to use in place of the installed ones.
 
 mod encoders;
+mod endings;
 mod programs;
 mod proxy;
 mod replay;

@@ -87,6 +87,17 @@ impl Conversation {
         Self { framing: Framing::established(limits), ..Self::default() }
     }
 
+    /// Says that any encryption is taken off before the bytes get here, as in a decrypted capture. Once the server has
+    /// accepted a request for it, the client's next message is then read rather than being [`Error::Encrypted`].
+    ///
+    /// A server should start a new conversation inside the encryption instead. This one cannot tell what came through
+    /// it from plain bytes that someone slipped in behind the request.
+    #[must_use]
+    pub fn with_plain_bytes(mut self) -> Self {
+        self.framing.is_plain = true;
+        self
+    }
+
     /// The limits in force.
     pub fn limits(&self) -> &Limits {
         &self.framing.limits
@@ -144,7 +155,8 @@ impl Conversation {
     /// Whether this side's next bytes may have no meaning until the other side has spoken: the server's before the
     /// client opens, and the client's before an encryption request is answered or an authentication method is named.
     ///
-    /// No limit applies to such bytes, so stop reading from that side meanwhile.
+    /// No limit applies to such bytes, so stop reading from that side meanwhile. Once the other side has refused the
+    /// connection or cannot be followed any more, nothing waits for it: such bytes are an error.
     pub fn awaits_peer(&self, direction: Direction) -> bool {
         self.framing.awaits_peer(direction)
     }

@@ -1,51 +1,19 @@
 //! Where each message ends and which layout it has: the state that a conversation and a codec share.
 
+mod endings;
+mod header;
+mod kind;
+
 use protoenc::WireDecode;
 
+use self::header::{error_v2, tagged, untagged};
+pub(crate) use self::kind::Kind;
 use crate::*;
 
 /// The first byte of a TLS handshake, with which a client may open in place of an `SslRequest`.
 const TLS_HANDSHAKE: u8 = 0x16;
-
-/// The layout that a message is decoded with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    SslRequest,
-    SslResponse,
-    GssEncRequest,
-    GssEncResponse,
-    CancelRequest,
-    StartupMessage,
-    ErrorResponseV2,
-    PasswordMessage,
-    SaslInitialResponse,
-    SaslResponse,
-    GssResponse,
-    Frontend,
-    Backend,
-}
-
-impl Kind {
-    #[inline]
-    pub(crate) fn decode(self, frame: &[u8]) -> Result<Message<'_>, Error> {
-        let decoded = match self {
-            Self::SslRequest => WireDecode::decode_exact(frame).map(Message::SslRequest),
-            Self::SslResponse => WireDecode::decode_exact(frame).map(Message::SslResponse),
-            Self::GssEncRequest => WireDecode::decode_exact(frame).map(Message::GssEncRequest),
-            Self::GssEncResponse => WireDecode::decode_exact(frame).map(Message::GssEncResponse),
-            Self::CancelRequest => WireDecode::decode_exact(frame).map(Message::CancelRequest),
-            Self::StartupMessage => WireDecode::decode_exact(frame).map(Message::StartupMessage),
-            Self::ErrorResponseV2 => WireDecode::decode_exact(frame).map(Message::ErrorResponseV2),
-            Self::PasswordMessage => WireDecode::decode_exact(frame).map(Message::PasswordMessage),
-            Self::SaslInitialResponse => WireDecode::decode_exact(frame).map(Message::SaslInitialResponse),
-            Self::SaslResponse => WireDecode::decode_exact(frame).map(Message::SaslResponse),
-            Self::GssResponse => WireDecode::decode_exact(frame).map(Message::GssResponse),
-            Self::Frontend => WireDecode::decode_exact(frame).map(Message::Frontend),
-            Self::Backend => WireDecode::decode_exact(frame).map(Message::Backend),
-        };
-        decoded.map_err(|error| Error::Malformed { len: frame.len(), error })
-    }
-}
+/// The first byte of a TLS alert, with which a server may refuse that.
+const TLS_ALERT: u8 = 0x15;
 
 /// What the start of the input holds.
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +40,15 @@ enum Phase {
     Authenticated,
 }
 
+/// Why a side will not say what the other side's bytes are waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Silence {
+    Encrypted,
+    OldVersion(ProtocolVersion),
+    /// It has refused the connection, or its next message cannot be found.
+    Ended,
+}
+
 /// What a `p` from the client would be.
 #[derive(Clone, Copy, Debug)]
 struct Reply {
@@ -83,9 +60,13 @@ struct Reply {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Framing {
     pub(crate) limits: Limits,
+    /// Whether the caller takes off any encryption.
+    pub(crate) is_plain: bool,
     phase: Phase,
     /// Outlives the exchange, since the server's later messages may be read before the client's replies are.
     reply: Option<Reply>,
+    /// Indexed by direction.
+    silence: [Option<Silence>; 2],
 }
 
 impl Framing {
@@ -94,7 +75,7 @@ impl Framing {
     }
 
     pub(crate) fn established(limits: Limits) -> Self {
-        Self { limits, phase: Phase::Authenticated, reply: None }
+        Self { limits, phase: Phase::Authenticated, ..Self::default() }
     }
 
     /// Looks at the start of `input`, and moves past the message there if it is whole.
@@ -102,18 +83,46 @@ impl Framing {
     pub(crate) fn step(&mut self, direction: Direction, input: &[u8]) -> Result<Step, Error> {
         let Some(&tag) = input.first() else { return Ok(Step::Incomplete) };
         let step = match direction {
-            Direction::Client => self.client_frame(tag, input)?,
-            Direction::Server => self.server_frame(tag, input)?,
+            Direction::Client => self.client_frame(tag, input),
+            Direction::Server => self.server_frame(tag, input),
         };
-        if let Step::Frame(kind, len) = step {
-            self.advance(kind, &input[..len]);
+        match step {
+            Ok(Step::Frame(kind, len)) => self.advance(kind, &input[..len]),
+            Ok(Step::Incomplete) => {}
+            Ok(Step::Early) => return self.wait(direction, tag),
+            Err(ref error) => self.fall_silent(direction, error),
         }
-        Ok(step)
+        step
+    }
+
+    /// Bytes may wait for the other side only while that can still speak.
+    #[cold]
+    fn wait(&self, direction: Direction, tag: u8) -> Result<Step, Error> {
+        match self.silence[direction.opposite() as usize] {
+            None => Ok(Step::Early),
+            Some(Silence::Encrypted) => Err(Error::Encrypted),
+            Some(Silence::OldVersion(version)) => Err(Error::UnsupportedVersion(version)),
+            Some(Silence::Ended) => Err(Error::Unexpected { direction, tag }),
+        }
+    }
+
+    #[cold]
+    fn fall_silent(&mut self, direction: Direction, error: &Error) {
+        self.silence[direction as usize] = Some(match *error {
+            Error::Encrypted => Silence::Encrypted,
+            Error::UnsupportedVersion(version) => Silence::OldVersion(version),
+            _ => Silence::Ended,
+        });
+    }
+
+    fn is_in_direct_tls(&self) -> bool {
+        self.silence[Direction::Client as usize] == Some(Silence::Encrypted)
     }
 
     /// Whether what this side sends next may have to wait for the other side before it has a meaning.
     pub(crate) fn awaits_peer(&self, direction: Direction) -> bool {
         match (direction, self.phase) {
+            _ if self.silence[direction.opposite() as usize].is_some() => false,
             (Direction::Client, Phase::SslRequested | Phase::GssEncRequested) => true,
             (Direction::Client, Phase::Authenticating) => self.reply.is_none(),
             (Direction::Server, Phase::Opening) => true,
@@ -124,7 +133,8 @@ impl Framing {
     fn client_frame(&self, tag: u8, input: &[u8]) -> Result<Step, Error> {
         let unexpected = || Err(Error::Unexpected { direction: Direction::Client, tag });
         match self.phase {
-            Phase::Opening if tag == TLS_HANDSHAKE => Err(Error::Encrypted),
+            // A plain opening starts with a zero, so a caller may still go on with what it has decrypted.
+            Phase::Opening if tag == TLS_HANDSHAKE || (tag != 0 && self.is_in_direct_tls()) => Err(Error::Encrypted),
             Phase::Opening => untagged(input, self.limits.startup),
             Phase::SslRequested | Phase::GssEncRequested => Ok(Step::Early),
             Phase::Encrypted => Err(Error::Encrypted),
@@ -145,7 +155,8 @@ impl Framing {
     fn server_frame(&self, tag: u8, input: &[u8]) -> Result<Step, Error> {
         match (self.phase, tag) {
             (Phase::Authenticated, _) if is_backend_tag(tag) => tagged(Kind::Backend, input, self.limits.server),
-            (Phase::Encrypted, _) => Err(Error::Encrypted),
+            (Phase::Encrypted, _) | (Phase::Opening, TLS_HANDSHAKE | TLS_ALERT) => Err(Error::Encrypted),
+            (Phase::Opening, _) if self.is_in_direct_tls() => Err(Error::Encrypted),
             // Text where the length's top byte would be: no error this early has hundreds of megabytes.
             (_, b'E') if input.get(1).is_some_and(|&byte| byte >= b' ') => error_v2(input, self.limits.startup),
             (_, b'E') => tagged(Kind::Backend, input, self.limits.server),
@@ -159,10 +170,13 @@ impl Framing {
 
     #[inline]
     fn advance(&mut self, kind: Kind, frame: &[u8]) {
+        if self.phase != Phase::Authenticated {
+            self.follow_refusal(kind, frame);
+        }
         match kind {
             Kind::SslRequest => self.phase = Phase::SslRequested,
             Kind::GssEncRequest => self.phase = Phase::GssEncRequested,
-            Kind::SslResponse | Kind::GssEncResponse if frame == b"N" => self.phase = Phase::Opening,
+            Kind::SslResponse | Kind::GssEncResponse if frame == b"N" || self.is_plain => self.phase = Phase::Opening,
             Kind::SslResponse | Kind::GssEncResponse => self.phase = Phase::Encrypted,
             Kind::CancelRequest => self.phase = Phase::Cancelled,
             Kind::StartupMessage => self.phase = Phase::Authenticating,
@@ -172,6 +186,14 @@ impl Framing {
             Kind::Frontend if self.phase == Phase::Authenticated => self.reply = None,
             Kind::Backend if frame.starts_with(b"R") => self.follow_authentication(frame),
             _ => {}
+        }
+    }
+
+    fn follow_refusal(&mut self, kind: Kind, frame: &[u8]) {
+        if kind == Kind::ErrorResponseV2 || (kind == Kind::Backend && frame.starts_with(b"E")) {
+            self.silence[Direction::Server as usize] = Some(Silence::Ended);
+        } else if self.phase == Phase::Opening && self.is_in_direct_tls() {
+            self.silence = [None; 2];
         }
     }
 
@@ -201,48 +223,4 @@ impl Framing {
 fn is_backend_tag(tag: u8) -> bool {
     matches!(tag, b'1'..=b'3' | b'A' | b'C'..=b'E' | b'G'..=b'I' | b'K' | b'N' | b'R'..=b'T' | b'V' | b'W' | b'Z')
         || matches!(tag, b'c' | b'd' | b'n' | b's' | b't' | b'v')
-}
-
-/// The length field at the start of `input`, once it has arrived.
-#[inline]
-fn length(input: &[u8], min: usize, limit: usize) -> Result<Option<usize>, Error> {
-    let Some(field) = input.first_chunk().copied().map(i32::from_be_bytes) else { return Ok(None) };
-    match usize::try_from(field) {
-        Ok(len) if len > limit => Err(Error::TooLong { len, limit }),
-        Ok(len) if len >= min => Ok(Some(len)),
-        _ => Err(Error::InvalidLength(field)),
-    }
-}
-
-#[inline]
-fn tagged(kind: Kind, input: &[u8], limit: usize) -> Result<Step, Error> {
-    Ok(match length(&input[1..], 4, limit)? {
-        Some(len) if len < input.len() => Step::Frame(kind, 1 + len),
-        _ => Step::Incomplete,
-    })
-}
-
-fn untagged(input: &[u8], limit: usize) -> Result<Step, Error> {
-    let Some(len) = length(input, 8, limit)? else { return Ok(Step::Incomplete) };
-    let Ok((code, _)) = ProtocolVersion::decode(&input[4..]) else { return Ok(Step::Incomplete) };
-    if input.len() < len {
-        return Ok(Step::Incomplete);
-    }
-    let kind = match code {
-        ProtocolVersion::SSL_REQUEST => Kind::SslRequest,
-        ProtocolVersion::GSSENC_REQUEST => Kind::GssEncRequest,
-        ProtocolVersion::CANCEL_REQUEST => Kind::CancelRequest,
-        version if version.major < 3 => return Err(Error::UnsupportedVersion(version)),
-        _ => Kind::StartupMessage,
-    };
-    Ok(Step::Frame(kind, len))
-}
-
-/// The only message that must be searched for its end. The small limit bounds what repeating the search can cost.
-fn error_v2(input: &[u8], limit: usize) -> Result<Step, Error> {
-    match input[1..].iter().take(limit).position(|&byte| byte == 0) {
-        Some(text_len) => Ok(Step::Frame(Kind::ErrorResponseV2, text_len + 2)),
-        None if input.len() > limit => Err(Error::TooLong { len: input.len(), limit }),
-        None => Ok(Step::Incomplete),
-    }
 }

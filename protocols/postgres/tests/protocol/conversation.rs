@@ -2,9 +2,8 @@ use protoenc::WireDecode;
 use protoenc_postgres::Direction::{Client, Server};
 use protoenc_postgres::*;
 
-use crate::support::{EncodeTwice, Line, STARTUP, capture, captures, exchange, frame, header};
+use crate::support::{EncodeTwice, Line, SSL_REQUEST, STARTUP, capture, captures, exchange, frame, header};
 
-const SSL_REQUEST: &[u8] = b"\0\0\0\x08\x04\xd2\x16\x2f";
 const GSSENC_REQUEST: &[u8] = b"\0\0\0\x08\x04\xd2\x16\x30";
 
 #[test]

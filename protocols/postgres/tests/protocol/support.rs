@@ -7,6 +7,8 @@ use protoenc_postgres::{Conversation, Direction, Error};
 /// A StartupMessage for protocol 3.0 and the user `app`.
 pub const STARTUP: &[u8] = b"\0\0\0\x12\0\x03\0\0user\0app\0\0";
 
+pub const SSL_REQUEST: &[u8] = b"\0\0\0\x08\x04\xd2\x16\x2f";
+
 /// One message of a capture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
