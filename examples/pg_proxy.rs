@@ -13,25 +13,36 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use futures_util::{SinkExt, StreamExt};
-use protoenc_postgres::{Codec, Error, ErrorField, ErrorResponse, GssEncResponse, Message, SslResponse};
+use protoenc_postgres::{
+    Backend, Codec, Error, ErrorField, ErrorResponse, GssEncResponse, Limits, Message, SslResponse,
+};
 use tokio::net::TcpStream;
 use tokio_util::codec::Framed;
 
-use support::args::ProxyArgs;
+use support::args::{LimitOption, ProxyArgs};
 use support::net::{self, Failure};
 
 type Connection = Framed<TcpStream, Codec>;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let args = ProxyArgs::from_env("pg_proxy", 6432);
+    let limit = LimitOption {
+        name: "--max-message",
+        default: Limits::default().server,
+        meaning: "the bytes of one message from either side",
+    };
+    let (args, [max_message]) = ProxyArgs::with_limits("pg_proxy", 6432, [limit]);
+    let limits = Limits::at_most(max_message);
     let upstream = Arc::<str>::from(args.upstream);
-    net::serve(args.port, |socket| proxy(socket, upstream.clone())).await
+    net::serve(args.port, |socket| proxy(socket, upstream.clone(), limits)).await
 }
 
-async fn proxy(socket: TcpStream, upstream: Arc<str>) -> Result<(), Failure> {
-    let mut client = Framed::new(socket, Codec::server());
-    let outcome = match open(&mut client, &upstream).await {
+async fn proxy(socket: TcpStream, upstream: Arc<str>, limits: Limits) -> Result<(), Failure> {
+    // The server's messages are checked as they come in, and the proxy's own error must get through in any case.
+    let mut client_limits = limits;
+    client_limits.server = Limits::default().server;
+    let mut client = Framed::new(socket, Codec::server().with_limits(client_limits));
+    let outcome = match open(&mut client, &upstream, limits).await {
         Ok(Some(mut server)) => relay(&mut client, &mut server).await,
         other => other.map(drop),
     };
@@ -44,15 +55,16 @@ async fn proxy(socket: TcpStream, upstream: Arc<str>) -> Result<(), Failure> {
 }
 
 /// Declines encryption, connects to the server, and goes on until the server has said how to authenticate: until then,
-/// a password that the client has sent early cannot be decoded. `None` if either side hangs up first.
-async fn open(client: &mut Connection, upstream: &str) -> Result<Option<Connection>, Error> {
+/// a password that the client has sent early cannot be decoded. `None` if either side hangs up first, or
+/// the server refuses.
+async fn open(client: &mut Connection, upstream: &str, limits: Limits) -> Result<Option<Connection>, Error> {
     let mut server = loop {
         let Some(frame) = client.next().await.transpose()? else { return Ok(None) };
         match frame.message()? {
             Message::SslRequest(_) => client.send(SslResponse::Declined).await?,
             Message::GssEncRequest(_) => client.send(GssEncResponse::Declined).await?,
             startup_or_cancel => {
-                let mut server = Framed::new(net::connect(upstream).await?, Codec::client());
+                let mut server = Framed::new(net::connect(upstream).await?, Codec::client().with_limits(limits));
                 server.send(startup_or_cancel).await?;
                 break server;
             }
@@ -60,7 +72,11 @@ async fn open(client: &mut Connection, upstream: &str) -> Result<Option<Connecti
     };
     while client.codec().must_speak() {
         let Some(frame) = server.next().await.transpose()? else { return Ok(None) };
-        client.send(frame.message()?).await?;
+        let message = frame.message()?;
+        client.send(message).await?;
+        if matches!(message, Message::Backend(Backend::ErrorResponse(_)) | Message::ErrorResponseV2(_)) {
+            return Ok(None);
+        }
     }
     Ok(Some(server))
 }

@@ -15,6 +15,7 @@ pub const DATATYPE_MISMATCH: &str = "42804";
 pub const UNDEFINED_PARAMETER: &str = "42P02";
 pub const DUPLICATE_CURSOR: &str = "42P03";
 pub const DUPLICATE_STATEMENT: &str = "42P05";
+pub const PROGRAM_LIMIT_EXCEEDED: &str = "54000";
 
 /// Why a command failed.
 pub struct Fault {

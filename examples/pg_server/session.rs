@@ -1,22 +1,24 @@
 //! Simple and extended queries. There are no transactions, so every portal ends at the next ReadyForQuery.
 
-use std::collections::HashMap;
-
 use futures_util::{SinkExt, StreamExt};
-use protoenc::List;
+use protoenc::{DecodeError, List};
 use protoenc_postgres::{
     Binary, Bind, BindComplete, Close, CloseComplete, DecodeValue, Describe, ErrorField, ErrorResponse, Format,
     Frontend, Message, ParameterDescription, Parse, ParseComplete, ReadyForQuery, Str, Target, Text, Type,
 };
 
 use crate::fault::{self, Fault};
+use crate::named::{self, Named};
 use crate::portal::{Formats, Portal, describe};
 use crate::support::query::{self, Limit, Query};
 use crate::{Connection, flush};
 
-/// Answers a client until it leaves.
-pub async fn run(connection: &mut Connection) -> Result<(), Fault> {
-    let mut session = Session::default();
+/// Answers a client until it leaves. Its statements may take `max_prepared` bytes, and so may its portals.
+pub async fn run(connection: &mut Connection, max_prepared: usize) -> Result<(), Fault> {
+    let mut session = Session {
+        statements: Named::new(&named::STATEMENT, max_prepared),
+        portals: Named::new(&named::PORTAL, max_prepared),
+    };
     // After an error in an extended query, everything up to the next Sync is ignored.
     let mut skipping = false;
     while let Some(frame) = connection.next().await.transpose()? {
@@ -48,10 +50,9 @@ pub async fn run(connection: &mut Connection) -> Result<(), Fault> {
     Ok(())
 }
 
-#[derive(Default)]
 struct Session {
-    statements: HashMap<Vec<u8>, Statement>,
-    portals: HashMap<Vec<u8>, Portal>,
+    statements: Named<Statement>,
+    portals: Named<Portal>,
 }
 
 struct Statement {
@@ -67,7 +68,9 @@ impl Session {
             Frontend::Parse(parse) => connection.feed(self.parse(parse)?).await?,
             Frontend::Bind(bind) => connection.feed(self.bind(bind)?).await?,
             Frontend::Describe(describe) => self.describe(describe, connection).await?,
-            Frontend::Execute(execute) => self.portal(execute.portal)?.execute(execute.row_limit(), connection).await?,
+            Frontend::Execute(execute) => {
+                self.portals.get(execute.portal)?.execute(execute.row_limit(), connection).await?
+            }
             Frontend::Close(close) => connection.feed(self.close(close)?).await?,
             Frontend::Flush(_) => flush(connection).await?,
             // PostgreSQL too ignores these outside a copy: they may be the rest of one that failed.
@@ -80,7 +83,7 @@ impl Session {
     }
 
     async fn query(&mut self, sql: Str<'_>, connection: &mut Connection) -> Result<(), Fault> {
-        self.statements.remove(&b""[..]);
+        self.statements.remove(Str::new(""));
         let query = recognize(sql)?;
         if query.is_some_and(Query::has_parameter) {
             return Err(Fault::new(fault::UNDEFINED_PARAMETER, "there is no parameter $1"));
@@ -93,11 +96,7 @@ impl Session {
 
     fn parse(&mut self, parse: Parse<'_>) -> Result<ParseComplete, Fault> {
         let name = parse.statement;
-        if name.is_empty() {
-            self.statements.remove(name.as_bytes());
-        } else if self.statements.contains_key(name.as_bytes()) {
-            return Err(Fault::new(fault::DUPLICATE_STATEMENT, format!("prepared statement {name:?} already exists")));
-        }
+        self.statements.vacate(name)?;
         let query = recognize(parse.query)?;
         let mut parameter_types: Vec<_> = parse.parameter_types.iter().collect();
         if query.is_some_and(Query::has_parameter) {
@@ -108,16 +107,15 @@ impl Session {
                 Some(_) => return Err(Fault::new(fault::DATATYPE_MISMATCH, "the limit must be an integer")),
             }
         }
-        self.statements.insert(name.as_bytes().to_vec(), Statement { query, parameter_types });
+        let heap_bytes = size_of_val(&parameter_types[..]);
+        self.statements.insert(name, Statement { query, parameter_types }, heap_bytes)?;
         Ok(ParseComplete)
     }
 
     fn bind(&mut self, bind: Bind<'_>) -> Result<BindComplete, Fault> {
         let name = bind.portal;
-        if !name.is_empty() && self.portals.contains_key(name.as_bytes()) {
-            return Err(Fault::new(fault::DUPLICATE_CURSOR, format!("portal {name:?} already exists")));
-        }
-        let &Statement { mut query, ref parameter_types } = self.statement(bind.statement)?;
+        self.portals.vacate(name)?;
+        let Statement { mut query, ref parameter_types } = *self.statements.get(bind.statement)?;
         let (supplied, required) = (bind.parameters.len(), parameter_types.len());
         if supplied != required {
             let message = format!("Bind supplies {supplied} parameters, but the statement requires {required}");
@@ -132,40 +130,29 @@ impl Session {
             Some(query) => formats(bind.result_formats, query.columns().len(), "columns")?.collect(),
             None => Formats::TEXT,
         };
-        self.portals.insert(name.as_bytes().to_vec(), Portal::new(query, formats));
+        self.portals.insert(name, Portal::new(query, formats), 0)?;
         Ok(BindComplete)
     }
 
     async fn describe(&mut self, Describe { target, name }: Describe<'_>, out: &mut Connection) -> Result<(), Fault> {
         match target {
             Target::Statement => {
-                let statement = self.statement(name)?;
+                let statement = self.statements.get(name)?;
                 out.feed(ParameterDescription { parameter_types: List::new(&statement.parameter_types) }).await?;
                 Ok(describe(statement.query, Formats::TEXT, out).await?)
             }
-            Target::Portal => Ok(self.portal(name)?.describe(out).await?),
+            Target::Portal => Ok(self.portals.get(name)?.describe(out).await?),
             _ => Err(Fault::new(fault::PROTOCOL_VIOLATION, "Describe names neither a statement nor a portal")),
         }
     }
 
     fn close(&mut self, Close { target, name }: Close<'_>) -> Result<CloseComplete, Fault> {
         match target {
-            Target::Statement => drop(self.statements.remove(name.as_bytes())),
-            Target::Portal => drop(self.portals.remove(name.as_bytes())),
+            Target::Statement => self.statements.remove(name),
+            Target::Portal => self.portals.remove(name),
             _ => return Err(Fault::new(fault::PROTOCOL_VIOLATION, "Close names neither a statement nor a portal")),
         }
         Ok(CloseComplete)
-    }
-
-    fn statement(&self, name: Str<'_>) -> Result<&Statement, Fault> {
-        let missing =
-            || Fault::new(fault::INVALID_STATEMENT_NAME, format!("prepared statement {name:?} does not exist"));
-        self.statements.get(name.as_bytes()).ok_or_else(missing)
-    }
-
-    fn portal(&mut self, name: Str<'_>) -> Result<&mut Portal, Fault> {
-        let missing = || Fault::new(fault::INVALID_CURSOR_NAME, format!("portal {name:?} does not exist"));
-        self.portals.get_mut(name.as_bytes()).ok_or_else(missing)
     }
 }
 
@@ -192,13 +179,22 @@ fn formats(list: List<'_, Format>, count: usize, of: &'static str) -> Result<imp
 fn read_limit(value: Option<&[u8]>, format: Format, type_oid: u32) -> Result<u64, Fault> {
     let invalid = || Fault::new(fault::INVALID_ROW_COUNT_IN_LIMIT, "the limit must not be negative or NULL");
     let value = value.ok_or_else(invalid)?;
-    let limit = match format {
-        Format::TEXT => <i64 as DecodeValue<Text>>::decode_value(value),
-        _ if type_oid == Type::INT2.oid => <i16 as DecodeValue<Binary>>::decode_value(value).map(i64::from),
-        _ if type_oid == Type::INT4.oid => <i32 as DecodeValue<Binary>>::decode_value(value).map(i64::from),
-        _ => <i64 as DecodeValue<Binary>>::decode_value(value),
+    let limit = match type_oid {
+        oid if oid == Type::INT2.oid => read::<i16>(value, format).map(i64::from),
+        oid if oid == Type::INT4.oid => read::<i32>(value, format).map(i64::from),
+        _ => read::<i64>(value, format),
     };
     let sqlstate =
         if format == Format::TEXT { fault::INVALID_TEXT_REPRESENTATION } else { fault::INVALID_BINARY_REPRESENTATION };
     limit.map_err(|error| Fault::new(sqlstate, format!("parameter $1: {error}")))?.try_into().map_err(|_| invalid())
+}
+
+fn read<'a, T: DecodeValue<'a, Text> + DecodeValue<'a, Binary>>(
+    value: &'a [u8],
+    format: Format,
+) -> Result<T, DecodeError> {
+    match format {
+        Format::TEXT => DecodeValue::<Text>::decode_value(value),
+        _ => DecodeValue::<Binary>::decode_value(value),
+    }
 }

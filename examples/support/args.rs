@@ -16,21 +16,49 @@ pub struct ProxyArgs {
     pub upstream: String,
 }
 
+/// An option like `--max-message N`, with which a program limits what a peer can make it hold.
+pub struct LimitOption {
+    /// With its dashes.
+    pub name: &'static str,
+    pub default: usize,
+    /// What it counts, for the usage.
+    pub meaning: &'static str,
+}
+
 impl ServerArgs {
     /// Reads the process's arguments, or prints the usage and exits.
     pub fn from_env(program: &str, default_port: u16) -> Self {
-        let parsed = options(["--port"]).and_then(|[port]| Ok(Self { port: parse_port(port, default_port)? }));
-        or_exit(parsed, &format!("{program} [--port N]"), default_port)
+        Self::with_limits(program, default_port, []).0
+    }
+
+    /// The same, with the value of each of `limits`.
+    pub fn with_limits<const N: usize>(
+        program: &str,
+        default_port: u16,
+        limits: [LimitOption; N],
+    ) -> (Self, [usize; N]) {
+        let parsed = options(["--port"], &limits)
+            .and_then(|([port], limits)| Ok((Self { port: parse_port(port, default_port)? }, limits)));
+        or_exit(parsed, &format!("{program} [--port N]"), default_port, &limits)
     }
 }
 
 impl ProxyArgs {
     /// Reads the process's arguments, or prints the usage and exits.
     pub fn from_env(program: &str, default_port: u16) -> Self {
-        let parsed = options(["--port", "--upstream"]).and_then(|[port, upstream]| {
-            Ok(Self { port: parse_port(port, default_port)?, upstream: parse_upstream(upstream)? })
+        Self::with_limits(program, default_port, []).0
+    }
+
+    /// The same, with the value of each of `limits`.
+    pub fn with_limits<const N: usize>(
+        program: &str,
+        default_port: u16,
+        limits: [LimitOption; N],
+    ) -> (Self, [usize; N]) {
+        let parsed = options(["--port", "--upstream"], &limits).and_then(|([port, upstream], limits)| {
+            Ok((Self { port: parse_port(port, default_port)?, upstream: parse_upstream(upstream)? }, limits))
         });
-        or_exit(parsed, &format!("{program} [--port N] --upstream HOST:PORT"), default_port)
+        or_exit(parsed, &format!("{program} [--port N] --upstream HOST:PORT"), default_port, &limits)
     }
 }
 
@@ -39,22 +67,32 @@ enum Stop {
     Mistake(String),
 }
 
-/// The value given for each of `names`, as `--name value` or `--name=value`.
-fn options<const N: usize>(names: [&str; N]) -> Result<[Option<String>; N], Stop> {
-    let mut values = [const { None }; N];
+/// The value given for each of `names` and of `limits`, as `--name value` or `--name=value`.
+fn options<const N: usize, const L: usize>(
+    names: [&str; N],
+    limits: &[LimitOption; L],
+) -> Result<([Option<String>; N], [usize; L]), Stop> {
+    let (mut values, mut numbers) = ([const { None }; N], limits.each_ref().map(|limit| limit.default));
     let mut args = env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned());
     while let Some(arg) = args.next() {
         if arg == "--help" || arg == "-h" {
             return Err(Stop::Help);
         }
         let (name, attached) = arg.split_once('=').map_or((&*arg, None), |(name, value)| (name, Some(value)));
-        let Some(slot) = names.iter().position(|known| *known == name) else {
+        let Some(slot) = names.into_iter().chain(limits.iter().map(|limit| limit.name)).position(|known| known == name)
+        else {
             return Err(Stop::Mistake(format!("unknown argument `{arg}`")));
         };
         let value = attached.map(str::to_owned).or_else(|| args.next());
-        values[slot] = Some(value.ok_or_else(|| Stop::Mistake(format!("{name} needs a value")))?);
+        let value = value.ok_or_else(|| Stop::Mistake(format!("{name} needs a value")))?;
+        if slot < N {
+            values[slot] = Some(value);
+        } else {
+            let mistake = |_| Stop::Mistake(format!("{name} takes a whole number, not `{value}`"));
+            numbers[slot - N] = value.parse().map_err(mistake)?;
+        }
     }
-    Ok(values)
+    Ok((values, numbers))
 }
 
 fn parse_port(value: Option<String>, default: u16) -> Result<u16, Stop> {
@@ -70,9 +108,12 @@ fn parse_upstream(value: Option<String>) -> Result<String, Stop> {
     }
 }
 
-fn or_exit<T>(parsed: Result<T, Stop>, synopsis: &str, default_port: u16) -> T {
-    let usage =
+fn or_exit<T>(parsed: Result<T, Stop>, synopsis: &str, default_port: u16, limits: &[LimitOption]) -> T {
+    let mut usage =
         format!("usage: {synopsis}\nListens on 127.0.0.1, by default on port {default_port}; 0 picks a free port.");
+    for LimitOption { name, default, meaning } in limits {
+        usage += &format!("\n  {name} N: {meaning}; {default} by default");
+    }
     match parsed {
         Ok(args) => args,
         Err(Stop::Help) => {

@@ -4,6 +4,7 @@
 
 mod encoders;
 mod endings;
+mod limits;
 mod programs;
 mod proxy;
 mod replay;

@@ -102,6 +102,11 @@ fn early_passwords_notifications_cancellation_and_last_words_pass() {
         message.name() != "ReadyForQuery"
     });
 
+    // The server has no rule for this user, and refuses it before it would ask for the password.
+    let mut unknown = startup("unknown").0;
+    PasswordMessage { password: PASSWORD.into() }.encode(&mut unknown).unwrap();
+    assert_eq!(Client::connect(proxy.port()).send_bytes(&unknown).replies(), ["FATAL 28000"]);
+
     let replies = client.send(Query::new("listen here; notify here")).replies();
     assert_eq!(replies, ["LISTEN", "NOTIFY", "NotificationResponse", "ReadyForQuery"]);
 

@@ -127,6 +127,7 @@ fn edge_cases_of_the_extended_protocol_match_a_real_server() {
     assert_eq!(real.send(Query::new(table)).replies(), ["SELECT 9", "ReadyForQuery"]);
 
     let (sql, four) = ("select * from orders limit $1", &[Some(&b"4"[..])]);
+    let long = "n".repeat(100);
     let describe = |target, name: &'static str| Frontend::Describe(Describe { target, name: name.into() });
     let close = |target, name: &'static str| Frontend::Close(Close { target, name: name.into() });
     let batches: &[&[Frontend]] = &[
@@ -139,7 +140,10 @@ fn edge_cases_of_the_extended_protocol_match_a_real_server() {
         &[bind("p", "s", four, &[]), close(Target::Portal, "p"), describe(Target::Portal, "p")],
         &[bind("", "s", &[], &[]), Frontend::Query(Query::new("")), execute("", 0)],
         &[bind("", "s", &[Some(b"four")], &[])],
+        &[bind("", "s", &[Some(b" +4 ")], &[]), execute("", 0)],
         &[bind("", "s", four, &[Format::TEXT; 2])],
+        &[parse(&long[..63], sql, &[]), parse(&long[..62], sql, &[]), parse(&long, sql, &[])],
+        &[bind(&long[..64], &long[..70], four, &[]), execute(&long[..63], 0), execute(&long[..62], 0)],
         &[parse("", sql, &[Type::TEXT.oid])],
         &[parse("", " ; ", &[]), describe(Target::Statement, ""), bind("", "", &[], &[]), execute("", 0)],
         &[describe(Target::Other(b'?'), "s")],
