@@ -26,7 +26,7 @@ pub(super) fn unterminated<M: Mode>(terminator: &'static [u8], max: usize, input
         let detail = Detail::Limit { value: max as u64 + 1, limit: max as u64 };
         return input.fail(input.mark(), DecodeErrorKind::TooLong, detail);
     }
-    let detail = Detail::Needed { bytes: terminator.len() - begun, until: Some(terminator) };
+    let detail = Detail::Unterminated { bytes: (terminator.len() - begun) as u32, terminator };
     input.fail(input.mark(), DecodeErrorKind::Incomplete, detail)
 }
 

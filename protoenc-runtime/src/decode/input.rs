@@ -246,7 +246,7 @@ impl<'de, M: Mode> Input<'de, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn short(&self, len: usize) -> Stop {
         let bytes = len.saturating_sub(self.rest().len());
-        self.fail(self.mark(), DecodeErrorKind::Incomplete, Detail::Needed { bytes, until: None })
+        self.fail(self.mark(), DecodeErrorKind::Incomplete, Detail::Needed { bytes })
     }
 
     /// Tells `explain` what the bytes from `start` to here are.

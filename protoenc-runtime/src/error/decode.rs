@@ -107,7 +107,7 @@ impl DecodeError {
     /// Says that at least `needed` more bytes must follow. Inside a complete length it becomes
     /// [`Truncated`](DecodeErrorKind::Truncated).
     pub const fn incomplete(needed: usize) -> Self {
-        Self::detailed(DecodeErrorKind::Incomplete, Detail::Needed { bytes: needed, until: None })
+        Self::detailed(DecodeErrorKind::Incomplete, Detail::Needed { bytes: needed })
     }
 
     pub(crate) const fn detailed(kind: DecodeErrorKind, detail: Detail) -> Self {
@@ -128,8 +128,11 @@ impl DecodeError {
 
     /// Raises what an incomplete input needs to `floor`.
     pub(crate) fn need_at_least(mut self, floor: usize) -> Self {
-        if let (DecodeErrorKind::Incomplete, Detail::Needed { bytes, .. }) = (self.kind, &mut self.detail) {
-            *bytes = floor.max(*bytes);
+        match (&mut self.detail, u32::try_from(floor)) {
+            (Detail::Needed { bytes }, _) => *bytes = floor.max(*bytes),
+            (Detail::Unterminated { bytes, .. }, Ok(floor)) => *bytes = floor.max(*bytes),
+            (Detail::Unterminated { .. }, Err(_)) => self.detail = Detail::Needed { bytes: floor },
+            _ => {}
         }
         self
     }
@@ -144,7 +147,7 @@ impl DecodeError {
     #[cfg(feature = "std")]
     pub(crate) fn awaited_terminator(&self) -> Option<&'static [u8]> {
         match self.detail {
-            Detail::Needed { until, .. } => until,
+            Detail::Unterminated { terminator, .. } => Some(terminator),
             _ => None,
         }
     }
@@ -183,7 +186,8 @@ impl DecodeError {
     /// `Some(n)` if the input only ends early and at least `n` more bytes are needed; `None` if no more input can help.
     pub fn needed(&self) -> Option<usize> {
         match (self.kind, &self.detail) {
-            (DecodeErrorKind::Incomplete, Detail::Needed { bytes, .. }) => Some(1.max(*bytes)),
+            (DecodeErrorKind::Incomplete, Detail::Needed { bytes }) => Some(1.max(*bytes)),
+            (DecodeErrorKind::Incomplete, Detail::Unterminated { bytes, .. }) => Some(*bytes as usize),
             (DecodeErrorKind::Incomplete, _) => Some(1),
             _ => None,
         }

@@ -117,7 +117,11 @@ pub enum Detail {
     },
     Needed {
         bytes: usize,
-        until: Option<&'static [u8]>,
+    },
+    /// As `Needed`. The count is narrow so that the error stays small.
+    Unterminated {
+        bytes: u32,
+        terminator: &'static [u8],
     },
 }
 
@@ -142,8 +146,9 @@ impl Detail {
             }
             Self::Limit { value, limit } => write!(f, "{summary}: {value}, and the limit is {limit}"),
             Self::Differs { found, expected } => write!(f, "{summary}: found {found}, expected {expected}"),
-            Self::Needed { bytes: 1, .. } => write!(f, "{summary}: at least 1 more byte is needed"),
-            Self::Needed { bytes, .. } => write!(f, "{summary}: at least {bytes} more bytes are needed"),
+            Self::Unterminated { bytes, .. } => Self::Needed { bytes: *bytes as usize }.describe(summary, f),
+            Self::Needed { bytes: 1 } => write!(f, "{summary}: at least 1 more byte is needed"),
+            Self::Needed { bytes } => write!(f, "{summary}: at least {bytes} more bytes are needed"),
         }
     }
 }
