@@ -6,6 +6,14 @@ use std::fmt::Display;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
+// Lowering finds these two mistakes where the attributes show them. Generated assertions find the other cases.
+
+pub const UNREACHABLE: &str = "this variant can never be decoded, since an earlier one matches all of its bytes: give \
+                               the enum a `tag_type`, or each variant its own `magic` or `when`";
+
+pub const AFTER_REST: &str = "a `rest` field takes all other bytes, so the size of what follows it must be fixed, or \
+                              given by earlier fields: move this before it, or give the `rest` field a `len`";
+
 #[derive(Default)]
 pub struct Errors {
     errors: RefCell<Vec<syn::Error>>,

@@ -4,16 +4,21 @@
 //! attributes --syntax--> slots --check, lower--> layout model --emit--> size | write | read
 //! ```
 #![forbid(unsafe_code)]
+// A new variant of one of our enums must be a compile error wherever it needs a decision.
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod check;
+#[allow(clippy::wildcard_enum_match_arm)]
 mod emit;
 mod errors;
+#[allow(clippy::wildcard_enum_match_arm, reason = "it matches on the enums of syn")]
 mod expr;
 mod lower;
 mod model;
+mod printing;
 #[cfg(test)]
 mod snapshots;
-mod source;
+#[allow(clippy::wildcard_enum_match_arm, reason = "it matches on the enums of syn")]
 mod spelling;
 mod syntax;
 mod tokens;

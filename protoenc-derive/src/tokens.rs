@@ -59,7 +59,7 @@ pub fn with_static_lifetimes(tokens: TokenStream, generics: &Generics) -> TokenS
 }
 
 /// Where the first and the last of the tokens stand.
-pub fn ends(tokens: &dyn ToTokens) -> (Span, Span) {
+pub fn outer_spans(tokens: &dyn ToTokens) -> (Span, Span) {
     let mut spans = tokens.to_token_stream().into_iter().map(|token| token.span());
     let first = spans.next().unwrap_or_else(Span::call_site);
     (first, spans.last().unwrap_or(first))

@@ -7,14 +7,14 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 
 use super::Emitter;
-use crate::lower::{AFTER_REST, UNREACHABLE};
+use crate::errors::{AFTER_REST, UNREACHABLE};
 use crate::model::{Codec, Enum, Kind, PartKind, Tag, Tagging};
 use crate::tokens::{self, is_generic, replace_self, with_static_lifetimes};
 
 /// A call of the runtime's `function`, whose panic the compiler reports at the user's tokens `at`.
 pub fn call_at(at: &dyn ToTokens, function: &str, arguments: &TokenStream) -> TokenStream {
     // A call that starts on the first token and ends on the last one underlines them all.
-    let (first, last) = tokens::ends(at);
+    let (first, last) = tokens::outer_spans(at);
     let function = Ident::new(function, first);
     let (path, arguments) = (quote_spanned!(first=> __p::#function), quote_spanned!(last=> (#arguments)));
     quote!(#path #arguments)
@@ -58,7 +58,7 @@ impl Emitter<'_> {
         let mut all = Vec::new();
         for body in self.layout.bodies() {
             let layers = body.codecs().flat_map(Codec::layers);
-            for index in layers.flat_map(|codec| if let Codec::Rest(kept, ..) = codec { kept.clone() } else { 0..0 }) {
+            for index in layers.flat_map(Codec::kept) {
                 let (PartKind::Value(codec), Some(field)) = (&body.parts[index].kind, body.parts[index].field) else {
                     continue;
                 };

@@ -6,7 +6,7 @@ use syn::{Ident, Type, TypeParamBound, WherePredicate};
 
 use super::Emitter;
 use super::fields::Fields;
-use crate::model::{Codec, Framing, Kind, PartKind, Source};
+use crate::model::{Codec, Kind, PartKind, Place, Source};
 use crate::tokens::mentions;
 
 impl Emitter<'_> {
@@ -122,7 +122,7 @@ impl Fields<'_> {
         }
         let innermost = codec.layers().last().unwrap_or(codec);
         let code = match innermost {
-            Codec::Plain(order, _) => self.codec(&Codec::Plain(order.clone(), Framing::Closed), None),
+            Codec::Plain(order, _) => self.codec(&Codec::Plain(order.clone(), Place::Closed), None),
             Codec::With(_) => return quote!(),
             other => self.codec(other, None),
         };

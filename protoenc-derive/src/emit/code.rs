@@ -6,24 +6,27 @@ use quote::quote;
 /// A codec, or one of its parameters.
 #[derive(Clone)]
 pub struct Code {
-    /// With `_` where only the compiler knows.
+    /// With `_` in place of a type that only the compiler can infer.
     pub ty: TokenStream,
     knowledge: Knowledge,
-    /// `None` if the type says it all.
+    /// `None` for a zero-sized codec, which can be made from its type alone.
     value: Option<TokenStream>,
 }
 
+/// How much of the type the derive knows.
 #[derive(Clone)]
 enum Knowledge {
-    Whole,
-    /// What the type would be if the forms of its expressions do not deceive.
+    /// `ty` is complete.
+    Exact,
+    /// `ty` has a `_`. This is the whole type, with each expression's type guessed from how it is written.
     Guessed(TokenStream),
+    /// `ty` has a `_`, and there is no guess.
     Partial,
 }
 
 impl Code {
     pub fn constant(ty: TokenStream) -> Self {
-        Self { ty, knowledge: Knowledge::Whole, value: None }
+        Self { ty, knowledge: Knowledge::Exact, value: None }
     }
 
     pub fn runtime(ty: TokenStream, value: TokenStream) -> Self {
@@ -34,17 +37,21 @@ impl Code {
         Self { ty: quote!(_), knowledge: guess.map_or(Knowledge::Partial, Knowledge::Guessed), value: Some(value) }
     }
 
-    /// The runtime's tuple struct `name` of the given parts.
-    pub fn node(name: &str, parts: &[Self]) -> Self {
+    /// The runtime's tuple struct `name` of the given parameters.
+    pub fn node(name: &str, parameters: &[Self]) -> Self {
         let name = Ident::new(name, Span::call_site());
-        let (types, values) = (parts.iter().map(|part| &part.ty), parts.iter().map(Self::typed_value));
-        let knowledge = if parts.iter().any(Self::is_inferred) {
-            let guesses: Option<Vec<_>> = parts.iter().map(Self::bound).collect();
+        if parameters.is_empty() {
+            return Self::constant(quote!(__p::#name));
+        }
+        let (types, values) =
+            (parameters.iter().map(|parameter| &parameter.ty), parameters.iter().map(Self::typed_value));
+        let knowledge = if parameters.iter().any(Self::is_inferred) {
+            let guesses: Option<Vec<_>> = parameters.iter().map(Self::bound).collect();
             guesses.map_or(Knowledge::Partial, |guesses| Knowledge::Guessed(quote!(__p::#name<#(#guesses),*>)))
         } else {
-            Knowledge::Whole
+            Knowledge::Exact
         };
-        let value = (!parts.iter().all(Self::is_constant)).then(|| quote!(__p::#name(#(#values),*)));
+        let value = (!parameters.iter().all(Self::is_constant)).then(|| quote!(__p::#name(#(#values),*)));
         Self { ty: quote!(__p::#name<#(#types),*>), knowledge, value }
     }
 
@@ -53,13 +60,13 @@ impl Code {
     }
 
     pub fn is_inferred(&self) -> bool {
-        !matches!(self.knowledge, Knowledge::Whole)
+        !matches!(self.knowledge, Knowledge::Exact)
     }
 
     /// The type for a `where` clause, if it can be written or guessed.
     pub fn bound(&self) -> Option<&TokenStream> {
         match &self.knowledge {
-            Knowledge::Whole => Some(&self.ty),
+            Knowledge::Exact => Some(&self.ty),
             Knowledge::Guessed(guess) => Some(guess),
             Knowledge::Partial => None,
         }
@@ -76,7 +83,7 @@ impl Code {
         Self { value: Some(quote!(if #condition { __p::Some(#value) } else { __p::None })), ..self }
     }
 
-    /// The same codec in a sound type, and otherwise one that suits every field.
+    /// Swaps the codec for one that suits every field if the type has a reported mistake, so that no more errors follow.
     pub fn gated(self) -> Self {
         let ty = &self.ty;
         let gated = if self.is_inferred() { quote!(_) } else { quote!(__p::Gated<__Gate, #ty>) };

@@ -1,4 +1,5 @@
 //! From the model's codecs to the runtime's.
+#![deny(clippy::wildcard_enum_match_arm)]
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -8,7 +9,7 @@ use super::constants::as_i128;
 use super::fields::Fields;
 use super::{inline, local};
 use crate::expr::{Expr, Name};
-use crate::model::{Amount, Codec, Framing, Int, IntKind, Limits, Order, Rules};
+use crate::model::{Amount, Codec, Int, IntKind, Limits, Order, Parameter, Place, PrefixOptions};
 
 /// The Rust integer for a built-in wire integer.
 pub fn natural(kind: &IntKind) -> Option<TokenStream> {
@@ -59,14 +60,14 @@ impl Fields<'_> {
         })
     }
 
-    fn framing(self, framing: &Framing) -> Code {
-        match framing {
-            Framing::Closed => Code::constant(quote!(__p::Closed)),
-            Framing::Open => Code::constant(quote!(__p::Open)),
-            Framing::External(field, open) => {
-                let inner = if *open { quote!(__p::Open) } else { quote!(__p::Closed) };
+    fn place(self, place: &Place) -> Code {
+        match place {
+            Place::Closed => Code::constant(quote!(__p::Closed)),
+            Place::Open => Code::constant(quote!(__p::Open)),
+            Place::External { field, is_open } => {
+                let inner = if *is_open { quote!(__p::Open) } else { quote!(__p::Closed) };
                 let value = local("value", *field);
-                // An encoder has no use for the tag: it only leaves its own out.
+                // An encoder only needs to know that the tag is written elsewhere, so any value will do.
                 let is_read = self.emitter.decodes() && !self.is_probe;
                 let tag = if is_read { quote!(__p::Widen::wide(#value)) } else { quote!(__p::Wide::signed(0)) };
                 Code::runtime(quote!(__p::External<#inner>), quote!(__p::External(#tag, #inner)))
@@ -117,12 +118,12 @@ impl Fields<'_> {
         )
     }
 
-    fn scale(self, rules: &Rules) -> Code {
-        if rules.unit.is_none() && rules.bias.is_none() && !rules.includes_self {
+    fn scale(self, options: &PrefixOptions) -> Code {
+        if options.unit.is_none() && options.bias.is_none() && !options.includes_self {
             return Code::constant(quote!(()));
         }
-        let (unit, bias) = (self.amount_or(rules.unit.as_ref(), 1), self.amount_or(rules.bias.as_ref(), 0));
-        let (unit_type, bias_type, includes_self) = (&unit.ty, &bias.ty, rules.includes_self);
+        let (unit, bias) = (self.amount_or(options.unit.as_ref(), 1), self.amount_or(options.bias.as_ref(), 0));
+        let (unit_type, bias_type, includes_self) = (&unit.ty, &bias.ty, options.includes_self);
         let ty = quote!(__p::Scale<#unit_type, #bias_type, #includes_self>);
         if unit.is_constant() && bias.is_constant() {
             return Code::constant(ty);
@@ -131,80 +132,60 @@ impl Fields<'_> {
         Code::runtime(ty, quote!(__p::Scale::<_, _, #includes_self>(#unit, #bias)))
     }
 
-    pub fn prefix(self, int: &Int, rules: &Rules) -> Code {
-        Code::node("Prefix", &[self.int(int), self.limits(&rules.limits), self.scale(rules)])
+    pub fn prefix(self, int: &Int, options: &PrefixOptions) -> Code {
+        Code::node("Prefix", &[self.int(int), self.limits(&options.limits), self.scale(options)])
     }
 
     /// `field` is the one that the codec belongs to, unless it is an element's.
     pub fn codec(self, codec: &Codec, field: Option<usize>) -> Code {
-        let (inner, bytes) = (|inner| self.codec(inner, field), |bytes| self.emitter.bytes(bytes));
-        match codec {
-            Codec::Plain(order, framing) => Code::node("Plain", &[self.order(order), self.framing(framing)]),
-            Codec::Items(each, framing) => Code::node("Items", &[inner(each), self.framing(framing)]),
-            Codec::Raw => Code::constant(quote!(__p::Raw)),
-            Codec::Repr(int) => Code::node("Repr", &[self.int(int)]),
-            Codec::Decimal { canonical } => Code::constant(quote!(__p::Decimal<#canonical>)),
-            Codec::With(user) => Code::constant(quote!(__p::With<#user>)),
-            Codec::Len(int, rules, value) => Code::node("Len", &[self.prefix(int, rules), inner(value)]),
-            Codec::LenIs(len, limits, value) => {
-                Code::node("LenIs", &[self.amount(len), self.limits(limits), inner(value)])
+        let description = codec.describe();
+        let parameters: Vec<_> = description.parameters.iter().map(|own| self.parameter(own, field)).collect();
+        // Two codecs need more than their parameters: the element's index, and the position where the type starts.
+        if let Codec::Each(element) = codec {
+            if element.expressions().iter().any(|(expr, _)| expr.uses(Name::Index)) {
+                let (value, inline) = (parameters[0].typed_value(), inline());
+                return Code::inferred(quote!(__p::Indexed::new(#inline move |__index| #value)), None);
             }
-            Codec::Rest(kept, limits, value) => {
-                Code::node("Rest", &[self.kept(kept.clone()), self.limits(limits), inner(value)])
-            }
-            Codec::Counted(int, rules, each) => Code::node("Counted", &[self.prefix(int, rules), inner(each)]),
-            Codec::CountIs(count, limits, each) => {
-                Code::node("CountIs", &[self.amount(count), self.limits(limits), inner(each)])
-            }
-            Codec::NulTerminated(limits) => Code::node("NulTerminated", &[self.limits(limits)]),
-            Codec::Until(end, limits, each) => Code::node("Until", &[bytes(end), self.limits(limits), inner(each)]),
-            Codec::Delimited(end, limits, value) => {
-                Code::node("Delimited", &[bytes(end), self.limits(limits), inner(value)])
-            }
-            Codec::NulPadded(room, value) => Code::node("NulPadded", &[self.amount(room), inner(value)]),
-            Codec::Each(element) => self.each(element),
-            Codec::Null(int, null, value) => Code::node("Null", &[self.int(int), self.amount(null), inner(value)]),
-            Codec::NullBytes(null, value) => Code::node("NullBytes", &[bytes(null), inner(value)]),
-            Codec::SomeIf(condition, value) => {
-                let own = field
-                    .filter(|_| self.is_pending(condition))
-                    .map(|field| self.gated_reference(field, self.reference(field)));
-                let condition = own.map_or_else(|| self.condition(condition), |own| quote!(__p::is_some(#own)));
-                Code::node("SomeIf", &[inner(value).only_if(&condition)])
-            }
-            Codec::Trailing(value) => Code::node("Trailing", &[inner(value)]),
-            Codec::When(condition, default, value) => {
-                Code::node("When", &[inner(value).only_if(&self.condition(condition)), self.fallback(default.as_ref())])
-            }
-            Codec::WithCtx(ctx, value) => {
-                Code::node("WithCtx", &[Code::inferred(self.expr(ctx), self.guess_type(ctx)), inner(value)])
-            }
-            Codec::Magic(magic) => Code::node("Magic", &[bytes(magic)]),
-            Codec::Pad(len) => Code::node("Pad", &[self.amount(len)]),
-            Codec::Align(align) => {
-                let align = self.amount(align);
-                let (ty, value) = (&align.ty, align.typed_value());
-                Code::runtime(quote!(__p::Align<#ty>), quote!(__p::Align(#value, __start)))
-            }
-            Codec::Before(filler, value) => Code::node("Before", &[inner(filler), inner(value)]),
-            Codec::After(filler, value) => Code::node("After", &[inner(filler), inner(value)]),
+        } else if let Codec::Align(_) = codec {
+            let (ty, value) = (&parameters[0].ty, parameters[0].typed_value());
+            return Code::runtime(quote!(__p::Align<#ty>), quote!(__p::Align(#value, __start)));
+        }
+        Code::node(description.name, &parameters)
+    }
+
+    fn parameter(self, parameter: &Parameter<'_>, field: Option<usize>) -> Code {
+        match *parameter {
+            Parameter::Order(order) => self.order(order),
+            Parameter::Place(place) => self.place(place),
+            Parameter::Int(int) | Parameter::Peeked(int) => self.int(int),
+            Parameter::Prefix(int, options) => self.prefix(int, options),
+            Parameter::Amount(amount) | Parameter::Expected(amount) => self.amount(amount),
+            Parameter::Limits(limits) => self.limits(limits),
+            Parameter::Bytes(bytes) => self.emitter.bytes(bytes),
+            Parameter::Bool(value) => Code::constant(quote!(#value)),
+            Parameter::Type(ty) => Code::constant(quote!(#ty)),
+            Parameter::Kept(start, end) => self.kept(start..end),
+            Parameter::Ctx(ctx) => Code::inferred(self.expr(ctx), self.guess_type(ctx)),
+            Parameter::Fallback(default) => self.fallback(default),
+            Parameter::Filler(codec) | Parameter::Inner(codec) => self.codec(codec, field),
+            Parameter::Element(codec) => self.codec(codec, None),
+            Parameter::When(condition, codec) => self.codec(codec, field).only_if(&self.condition(condition)),
+            Parameter::SomeIf(condition, codec) => self.codec(codec, field).only_if(&self.presence(condition, field)),
         }
     }
 
-    /// What makes an element that `when` leaves out.
+    /// The condition of a `some_if`. While the size pass cannot evaluate that yet, the field's own value stands in.
+    fn presence(self, condition: &Expr, field: Option<usize>) -> TokenStream {
+        let Some(field) = field.filter(|_| self.is_pending(condition)) else { return self.condition(condition) };
+        let own = self.gated_reference(field, self.reference(field));
+        quote!(__p::is_some(#own))
+    }
+
+    /// The function that gives a decoder the value of an element that `when` leaves out.
     fn fallback(self, default: Option<&Expr>) -> Code {
         match default.filter(|_| self.emitter.decodes()).map(|default| self.expr(default)) {
             Some(default) => Code::inferred(quote!(move || #default), None),
             None => Code::runtime(quote!(__p::UseDefault), quote!(__p::UseDefault)),
         }
-    }
-
-    fn each(self, element: &Codec) -> Code {
-        let code = self.codec(element, None);
-        if !element.expressions().iter().any(|(expr, _)| expr.uses(Name::Index)) {
-            return Code::node("Each", &[code]);
-        }
-        let (value, inline) = (code.typed_value(), inline());
-        Code::inferred(quote!(__p::Indexed::new(#inline move |__index| #value)), None)
     }
 }

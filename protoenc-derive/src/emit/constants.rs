@@ -14,21 +14,22 @@ pub fn as_i128(value: &syn::Expr) -> TokenStream {
 }
 
 impl Emitter<'_> {
-    /// The slot of a carried constant. The two derives take turns, since both may implement it for the same type.
-    fn slot(self, index: usize) -> (TokenStream, Literal) {
+    /// The type and the number of a carried constant. Each derive has its own numbers, since both may
+    /// implement the trait for the same type.
+    fn carrier(self, index: usize) -> (TokenStream, Literal) {
         let owner = if self.layout.carried[index].is_generic { quote!(Self) } else { quote!(__Constants) };
         (owner, Literal::usize_unsuffixed(2 * index + usize::from(self.decodes())))
     }
 
     pub(super) fn carried(self, index: usize) -> Code {
-        let (owner, slot) = self.slot(index);
-        Code::constant(quote!(__p::Of<#owner, #slot>))
+        let (owner, number) = self.carrier(index);
+        Code::constant(quote!(__p::Of<#owner, #number>))
     }
 
     pub(super) fn carriers(self) -> TokenStream {
         let (ident, (generics, arguments, clause)) = (&self.layout.ident, self.layout.generics.split_for_impl());
         let impls = self.layout.carried.iter().enumerate().map(|(index, carried)| {
-            let ((_, slot), value) = (self.slot(index), &carried.value);
+            let ((_, number), value) = (self.carrier(index), &carried.value);
             let (name, item) = if carried.is_bytes {
                 // This turns an array, a reference to one and a slice alike into a slice.
                 (
@@ -40,9 +41,9 @@ impl Emitter<'_> {
                 (quote!(Constant), quote!(const VALUE: __p::i128 = #value;))
             };
             if carried.is_generic {
-                quote!(impl #generics __p::#name<#slot> for #ident #arguments #clause { #item })
+                quote!(impl #generics __p::#name<#number> for #ident #arguments #clause { #item })
             } else {
-                quote!(impl __p::#name<#slot> for __Constants { #item })
+                quote!(impl __p::#name<#number> for __Constants { #item })
             }
         });
         let owner = self.layout.carried.iter().any(|carried| !carried.is_generic).then(|| {

@@ -37,7 +37,7 @@ impl Fields<'_> {
 
     /// An expression that gives the runtime's type `name`.
     pub fn typed(self, expr: &Expr, name: &str) -> TokenStream {
-        let (written, span) = (&expr.written, tokens::ends(&expr.written).0);
+        let (written, span) = (&expr.written, tokens::outer_spans(&expr.written).0);
         let ty = Ident::new(name, span);
         self.bound(expr, &quote_spanned!(span=> let __result: __p::#ty = #written; __result))
     }
@@ -52,7 +52,7 @@ impl Fields<'_> {
         if expr::is_untyped(written) {
             return quote!(__p::Wide::signed(#written));
         }
-        self.bound(expr, &quote_spanned!(tokens::ends(written).0=> __p::Operand::to_operand(#written)))
+        self.bound(expr, &quote_spanned!(tokens::outer_spans(written).0=> __p::Operand::to_operand(#written)))
     }
 
     /// Binds the names of `exprs` for code that is never run.

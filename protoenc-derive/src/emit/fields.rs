@@ -49,13 +49,13 @@ impl Fields<'_> {
 
     /// The type that a field's codec works on.
     pub fn wire_type(self, field: usize) -> TokenStream {
-        self.body.fields[field].flags.as_ref().map_or_else(|| self.seen_type(field), Type::to_token_stream)
+        self.body.fields[field].bitflags.as_ref().map_or_else(|| self.seen_type(field), Type::to_token_stream)
     }
 
     /// A reference to that, when encoding.
     pub fn wire_value(self, field: usize) -> TokenStream {
         let (value, reference) = (local("value", field), local("ref", field));
-        match &self.body.fields[field].flags {
+        match &self.body.fields[field].bitflags {
             _ if self.body.computed(field).is_some() => quote!(&#value),
             Some(_) => quote!(&#reference.bits()),
             None => quote!(#reference),

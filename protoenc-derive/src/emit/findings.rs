@@ -43,8 +43,8 @@ impl Fields<'_> {
     /// The finding, unless it depends on generic parameters.
     fn question(self, suspicion: &Suspicion) -> Option<TokenStream> {
         let (Suspicion { ty, codec, culprit, .. }, ctx) = (suspicion, self.emitter.ctx_type());
-        let leaf = match suspicion.leaf.as_ref().map(|leaf| self.codec(leaf, None).ty) {
-            Some(leaf) => quote!((#leaf, *const #culprit)),
+        let innermost = match suspicion.innermost.as_ref().map(|innermost| self.codec(innermost, None).ty) {
+            Some(innermost) => quote!((#innermost, *const #culprit)),
             None => quote!((__p::Whole, *const ())),
         };
         let code = self.codec(codec, None);
@@ -54,8 +54,8 @@ impl Fields<'_> {
             (None, quote!(__p::never()))
         };
         let (codec, ask) = (code.ty, if self.emitter.decodes() { quote!(decodes) } else { quote!(encodes) });
-        let question =
-            quote!(__p::finding(&|| { #bindings __p::Examined::<#ty, #codec, #ctx, #leaf>::new(#value).#ask().why() }));
+        let examined = quote!(__p::Examined::<#ty, #codec, #ctx, #innermost>::new(#value));
+        let question = quote!(__p::finding(&|| { #bindings #examined.#ask().why() }));
         let generics = &self.emitter.layout.generics;
         (!is_generic(&question, generics)).then(|| with_static_lifetimes(question, generics))
     }

@@ -68,7 +68,7 @@ impl Emitter<'_> {
         };
         let is_bare = matches!(part.kind, PartKind::Value(Codec::Plain(..) | Codec::Repr(_))) && field.when.is_none();
         let is_recursive = mentions(&field.ty, &|ident| ident == "Self" || *ident == self.layout.ident);
-        if !is_bare || body.computed(0).is_some() || (field.flags.is_none() && is_recursive) {
+        if !is_bare || body.computed(0).is_some() || (field.bitflags.is_none() && is_recursive) {
             return None;
         }
         let (fields, member, ty) = (self.over(body), &field.member, &field.ty);
@@ -81,7 +81,7 @@ impl Emitter<'_> {
             }
             Direction::Decode => {
                 let value = quote!(<#wire as __p::FromInt>::from_int(__tag)?);
-                let value = if field.flags.is_some() { quote!(<#ty>::from_bits_retain(#value)) } else { value };
+                let value = if field.bitflags.is_some() { quote!(<#ty>::from_bits_retain(#value)) } else { value };
                 let (bound, otherwise) =
                     (quote!(for<'__any> #wire: __p::FromInt), quote!(<#wire as __p::FromInt>::OTHERWISE));
                 self.of_int(&[bound], &wire, &otherwise, &quote!(__p::Some(Self { #member: #value })))

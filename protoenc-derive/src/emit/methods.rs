@@ -98,7 +98,7 @@ impl Emitter<'_> {
     /// The arguments that validate `value`. Under the user's span, a wrong function is the same error in both derives.
     pub(super) fn validation(check: &syn::Expr, value: &TokenStream) -> TokenStream {
         let arguments = quote!(#value, __ctx);
-        let outcome = quote_spanned!(tokens::ends(check).0=> __p::Validator::run(#check, #arguments));
+        let outcome = quote_spanned!(tokens::outer_spans(check).0=> __p::Validator::run(#check, #arguments));
         quote!(#arguments, __p::Outcome(#outcome))
     }
 

@@ -110,7 +110,7 @@ fn inline() -> TokenStream {
 
 /// Where the first of `tokens` stands, for generated code: errors point there, but lints know it is not the user's.
 fn located(tokens: &dyn ToTokens) -> Span {
-    Span::call_site().located_at(tokens::ends(tokens).0)
+    Span::call_site().located_at(tokens::outer_spans(tokens).0)
 }
 
 impl<'l> Emitter<'l> {

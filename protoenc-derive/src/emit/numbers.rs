@@ -7,7 +7,7 @@ use quote::quote;
 
 use super::calls::Pass;
 use super::fields::Fields;
-use crate::model::{Codec, Framing, Order, PartKind};
+use crate::model::{Codec, Order, PartKind, Place};
 use crate::spelling;
 
 const VECTOR_BYTES: usize = 16;
@@ -20,7 +20,7 @@ impl Fields<'_> {
     fn number_width(self, index: usize) -> Option<usize> {
         let part = &self.body.parts[index];
         let field = part.field.filter(|field| !self.is_gated(*field))?;
-        let is_big = matches!(part.kind, PartKind::Value(Codec::Plain(Order::Big, Framing::Closed)));
+        let is_big = matches!(part.kind, PartKind::Value(Codec::Plain(Order::Big, Place::Closed)));
         // A condition is evaluated once more here, which only one that cannot change its mind will bear.
         let is_steady = self.body.when_of(part.field).is_none_or(|when| !when.may_vary);
         spelling::width(&self.body.fields[field].ty).filter(|_| is_big && is_steady && self.is_surely_fixed(index))

@@ -40,7 +40,7 @@ impl Fields<'_> {
     /// Statements that end in the value. `variant` is the name of a variant whose tag opens a bit run.
     pub fn read(self, path: &TokenStream, variant: Option<&str>) -> TokenStream {
         let (runs, checks) = self.checks();
-        let has_bounds = self.body.computed.iter().any(|computed| computed.bounded().is_some());
+        let has_bounds = self.body.computed.iter().any(|computed| computed.enclosed().is_some());
         let scope = has_bounds.then(|| quote!(let __scope = __input.scope();));
         let mut code = quote!(#scope #runs);
         for (index, check) in checks.into_iter().enumerate() {
@@ -70,7 +70,7 @@ impl Fields<'_> {
     /// Declares a field from the expression that reads its wire type.
     fn declare_read(self, field: usize, mut value: TokenStream, describes: bool) -> TokenStream {
         let own = &self.body.fields[field];
-        if own.flags.is_some() {
+        if own.bitflags.is_some() {
             let ty = &own.ty;
             value = quote!(<#ty>::from_bits_retain(#value));
         }
@@ -140,21 +140,21 @@ impl Fields<'_> {
         code.extend(just_read.filter_map(|computed| self.decode_amount(computed)));
         let (mut moved, mut ends) = (false, Vec::new());
         for computed in &self.body.computed {
-            let (Some(bounded), Source::Len { parts, .. }) = (computed.bounded(), &computed.source) else { continue };
+            let (Some(enclosed), Source::Len { parts, .. }) = (computed.enclosed(), &computed.source) else { continue };
             let (field, end) = (Some(computed.field), local("end", computed.field));
             let site = self.body.site_of(field);
-            if bounded.start == index {
+            if enclosed.start == index {
                 let (own, start) = (local("mark", computed.part), local("mark", parts.start));
-                let (len, unread) = (local("len", computed.field), self.sum(bounded.clone()));
+                let (len, unread) = (local("len", computed.field), self.sum(enclosed.clone()));
                 let found = quote!(__p::Some(__input.at(&#site).end_of(__scope, #own, #start, #len, #unread)?));
                 let found = self.if_present(field, found, Some(quote!(__p::None)));
                 code.extend(quote!(let #end = #found;));
             }
-            if bounded.end == index {
+            if enclosed.end == index {
                 code.extend(quote!(__input.at(&#site).reached(#end)?;));
             }
-            moved |= bounded.start == index || bounded.end == index;
-            ends.extend(bounded.contains(&index).then_some(end));
+            moved |= enclosed.start == index || enclosed.end == index;
+            ends.extend(enclosed.contains(&index).then_some(end));
         }
         code.extend(moved.then(|| quote!(__input.limit(__scope, [#(#ends),*])?;)));
         code
@@ -162,7 +162,7 @@ impl Fields<'_> {
 
     /// Declares the length or count that a computed field stands for, if it is one of those.
     fn decode_amount(self, computed: &Computed) -> Option<TokenStream> {
-        let (field, prefix) = (computed.field, self.prefix(&computed.int, computed.source.rules()?).typed_value());
+        let (field, prefix) = (computed.field, self.prefix(&computed.int, computed.source.options()?).typed_value());
         let (site, value, len) = (self.body.site_of(Some(field)), local("value", field), local("len", field));
         let (own, after) = (local("mark", computed.part), local("mark", computed.part + 1));
         let decoded = quote!(#prefix.decode(#value, [#own, #after], __input.at(&#site))?);
@@ -176,7 +176,7 @@ impl Fields<'_> {
         let (site, value, len) = (self.body.site_of(Some(field)), local("value", field), local("len", field));
         let check = match &computed.source {
             Source::Tag(_) => return TokenStream::new(),
-            Source::Len { .. } if computed.bounded().is_some() => return TokenStream::new(),
+            Source::Len { .. } if computed.enclosed().is_some() => return TokenStream::new(),
             Source::Len { parts, .. } => {
                 let (start, end) = (local("mark", parts.start), local("mark", parts.end));
                 quote!(agrees(#own, #len, #end - #start))

@@ -34,7 +34,7 @@ impl Fields<'_> {
             PartKind::Filler(Codec::Pad(len)) => !matches!(len, Amount::Runtime(_)),
             PartKind::Value(Codec::Repr(int)) => int.is_fixed(),
             PartKind::Value(Codec::Plain(..)) => {
-                field.is_some_and(|field| field.flags.is_some() || spelling::is_fixed(&field.ty))
+                field.is_some_and(|field| field.bitflags.is_some() || spelling::is_fixed(&field.ty))
             }
             _ => false,
         };
@@ -43,7 +43,7 @@ impl Fields<'_> {
 
     /// The ranges of parts that a decoder reads inside a length. No check may reach across their ends.
     fn lengths(self) -> Vec<Range<usize>> {
-        self.body.computed.iter().filter_map(Computed::bounded).filter(|_| self.emitter.decodes()).collect()
+        self.body.computed.iter().filter_map(Computed::enclosed).filter(|_| self.emitter.decodes()).collect()
     }
 
     /// Whether a run of more than one part may go on from this part.

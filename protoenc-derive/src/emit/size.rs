@@ -6,7 +6,7 @@ use quote::{quote, quote_spanned};
 use super::calls::Pass;
 use super::fields::Fields;
 use super::{Emitter, inline, local, located};
-use crate::model::{Computed, Hooks, Kind, PartKind, Rules, Source, Step};
+use crate::model::{Computed, Hooks, Kind, PartKind, PrefixOptions, Source, Step};
 
 impl Emitter<'_> {
     pub(super) fn size(self) -> TokenStream {
@@ -128,9 +128,10 @@ impl Fields<'_> {
     }
 
     /// Gives the integer for a length or count.
-    pub fn prefixed(self, computed: &Computed, rules: &Rules, len: &TokenStream) -> TokenStream {
-        let rules = Rules { includes_self: rules.includes_self || computed.spans_itself(), ..rules.clone() };
-        let (prefix, ctx) = (self.prefix(&computed.int, &rules).typed_value(), self.computed_ctx(computed));
+    pub fn prefixed(self, computed: &Computed, options: &PrefixOptions, len: &TokenStream) -> TokenStream {
+        let options =
+            PrefixOptions { includes_self: options.includes_self || computed.spans_itself(), ..options.clone() };
+        let (prefix, ctx) = (self.prefix(&computed.int, &options).typed_value(), self.computed_ctx(computed));
         quote!(#prefix.measured(#len, #ctx, __sizer))
     }
 
@@ -150,15 +151,15 @@ impl Fields<'_> {
         let (field, ty) = (computed.field, self.seen_type(computed.field));
         let (value, seen, len) = (local("value", field), local("seen", field), local("len", field));
         let (declaration, result) = match &computed.source {
-            Source::Len { rules, .. } => {
+            Source::Len { options, .. } => {
                 let sizes = computed.summed().map(|part| local("size", part));
-                (quote!(let #len: __p::u64 = 0 #(+ #sizes)*;), self.prefixed(computed, rules, &quote!(#len)))
+                (quote!(let #len: __p::u64 = 0 #(+ #sizes)*;), self.prefixed(computed, options, &quote!(#len)))
             }
-            Source::Count { rules, .. } | Source::Fields { rules, .. } => {
+            Source::Count { options, .. } | Source::Fields { options, .. } => {
                 let site = self.body.site_of(Some(field));
                 let count = self.count(computed, &|list| run(site, quote!(__sizer.count(#list))));
                 let count = self.if_present(Some(field), count, Some(quote!(0)));
-                (quote!(let #len: __p::usize = #count;), self.prefixed(computed, rules, &quote!(#len as __p::u64)))
+                (quote!(let #len: __p::usize = #count;), self.prefixed(computed, options, &quote!(#len as __p::u64)))
             }
             Source::Tag(tagged) => {
                 let (own, value) = (&self.body.fields[*tagged], self.gated_reference(*tagged, self.reference(*tagged)));

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 use super::calls::Pass;
 use super::fields::Fields;
 use super::{Emitter, inline, local, located};
-use crate::model::{BitField, Computed, Hooks, IntKind, Kind, PartKind, Rules, Source};
+use crate::model::{BitField, Computed, Hooks, IntKind, Kind, PartKind, PrefixOptions, Source};
 
 impl Emitter<'_> {
     pub(super) fn write(self) -> TokenStream {
@@ -74,9 +74,9 @@ impl Fields<'_> {
     }
 
     fn boundary(self, index: usize) -> TokenStream {
-        let bounded = |computed: &Computed| Some((computed.bounded()?, computed.field));
+        let enclosed = |computed: &Computed| Some((computed.enclosed()?, computed.field));
         let mut lengths: Vec<_> =
-            self.body.computed.iter().filter_map(bounded).filter(|(parts, _)| !parts.is_empty()).collect();
+            self.body.computed.iter().filter_map(enclosed).filter(|(parts, _)| !parts.is_empty()).collect();
         // Innermost first, since closing one brings back what was noted before it.
         lengths.sort_by_key(|(parts, _)| Reverse(parts.start));
         let closes = lengths.iter().filter(|(parts, _)| parts.end == index).map(|(_, field)| {
@@ -113,12 +113,12 @@ impl Fields<'_> {
     }
 
     /// Checks a length that was written ahead of its range against the bytes that have been `written` there.
-    fn confirm(self, computed: &Computed, rules: &Rules, written: &TokenStream) -> TokenStream {
+    fn confirm(self, computed: &Computed, options: &PrefixOptions, written: &TokenStream) -> TokenStream {
         let (site, len) = (self.body.site_of(Some(computed.field)), local("len", computed.field));
         let (own, after) = (local("mark", computed.part), local("mark", computed.part + 1));
         let own_size = computed.spans_itself().then(|| quote!(+ (#after - #own)));
         let check = quote!(__out.at(&#site).confirm(#written == #len #own_size)?;);
-        let counts_own = rules.includes_self || computed.spans_itself();
+        let counts_own = options.includes_self || computed.spans_itself();
         if !counts_own || !matches!(computed.int.kind, IntKind::User(_)) {
             return check;
         }
@@ -140,12 +140,12 @@ impl Fields<'_> {
         let (field, inline) = (computed.field, inline());
         let (site, own) = (self.body.site_of(Some(field)), local("mark", computed.part));
         let value = match &computed.source {
-            Source::Len { parts, rules } => {
+            Source::Len { parts, options } => {
                 let (start, end) = (local("mark", parts.start), local("mark", parts.end));
                 if !computed.patched {
-                    return self.if_present(Some(field), self.confirm(computed, rules, &quote!(#end - #start)), None);
+                    return self.if_present(Some(field), self.confirm(computed, options, &quote!(#end - #start)), None);
                 }
-                let value = self.prefixed(computed, rules, &quote!(#end - #start));
+                let value = self.prefixed(computed, options, &quote!(#end - #start));
                 quote!(__out.at(&#site).measure(#inline |__sizer| #value)?)
             }
             Source::Checksum { ty, parts } => {

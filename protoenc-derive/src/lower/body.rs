@@ -112,7 +112,7 @@ impl<'b> Builder<'b> {
             member: Some(field.member.clone()),
             site: if is_newtype { self.body.site.clone() } else { format!("{}.{}", self.body.site, field.name()) },
             ty: field.ty.clone(),
-            flags: attrs
+            bitflags: attrs
                 .bitflags
                 .as_ref()
                 .map(|flags| flags.value.clone())

@@ -1,10 +1,12 @@
 //! From one field's or element's attributes to its codec.
 
+use std::cell::OnceCell;
+
 use super::Lowering;
 use super::bits::take_reserved;
 use crate::check::{self, ENDS, LENGTHS};
 use crate::expr::{self, Scope};
-use crate::model::{Amount, Bytes, Codec, Framing, Order, Rules};
+use crate::model::{Amount, Bytes, Codec, Order, Place, PrefixOptions};
 use crate::syntax::{Attrs, Padding};
 
 /// What a value gets from around it.
@@ -24,11 +26,11 @@ pub struct Around<'a> {
 }
 
 impl Around<'_> {
-    fn framing(&self) -> Framing {
+    fn place(&self) -> Place {
         match self.tagged_by {
-            Some(field) => Framing::External(field, self.open),
-            None if self.open => Framing::Open,
-            None => Framing::Closed,
+            Some(field) => Place::External { field, is_open: self.open },
+            None if self.open => Place::Open,
+            None => Place::Closed,
         }
     }
 }
@@ -96,19 +98,19 @@ impl Lowering<'_> {
 
     /// The value with its length, if it has one.
     fn sized(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
-        let mut rules = self.rules(attrs, around.scope);
-        // The rules belong to a prefix if there is one, and otherwise to the outermost end.
+        let mut options = self.options(attrs, around.scope);
+        // The options belong to a prefix if there is one, and otherwise to the outermost end.
         let own = if attrs.len.is_some() || (attrs.has(LENGTHS) && attrs.count.is_none()) {
-            std::mem::take(&mut rules)
+            std::mem::take(&mut options)
         } else {
-            Rules::default()
+            PrefixOptions::default()
         };
         let inside = Around {
             open: around.open || attrs.has(LENGTHS),
             reserved: if attrs.len.is_some() { (0, 0) } else { around.reserved },
             ..around.clone()
         };
-        let inner = Box::new(self.ended(attrs, rules, &inside));
+        let inner = Box::new(self.ended(attrs, options, &inside));
         if let Some(len) = &attrs.len {
             if !len.value.kind.is_fixed() && inner.contains(&|codec| matches!(codec, Codec::Align(_))) {
                 self.errors.at(&len.name, ALIGN_IN_VARINT);
@@ -117,14 +119,14 @@ impl Lowering<'_> {
         } else if let Some(len) = &attrs.len_is {
             Codec::LenIs(self.size(&len.value, 0, around.scope), own.limits, inner)
         } else if attrs.rest.is_some() {
-            Codec::Rest(0..0, own.limits, inner)
+            Codec::Rest(OnceCell::new(), own.limits, inner)
         } else {
             *inner
         }
     }
 
     /// The value with its count or terminator, if it has one.
-    fn ended(&self, attrs: &Attrs, rules: Rules, around: &Around<'_>) -> Codec {
+    fn ended(&self, attrs: &Attrs, options: PrefixOptions, around: &Around<'_>) -> Codec {
         let terminator = match &attrs.until {
             Some(until) if expr::byte_string(&until.value).is_some_and(|bytes| bytes.is_empty()) => {
                 self.errors.at(&until.value, "a terminator needs at least one byte");
@@ -135,22 +137,22 @@ impl Lowering<'_> {
         };
         let (form, elements) = (self.form(attrs, around), || Box::new(self.elements(attrs, around)));
         if let Some(count) = &attrs.count {
-            return Codec::Counted(self.int(&count.value, attrs, around), rules, elements());
+            return Codec::Counted(self.int(&count.value, attrs, around), options, elements());
         }
         if let Some(count) = &attrs.count_is {
-            return Codec::CountIs(self.size(&count.value, 0, around.scope), rules.limits, elements());
+            return Codec::CountIs(self.size(&count.value, 0, around.scope), options.limits, elements());
         }
         if let Some(room) = &attrs.nul_padded {
             return Codec::NulPadded(self.size(&room.value, 0, around.scope), form.unwrap_or(Codec::Raw).into());
         }
         match (terminator, form, around.counted_by) {
-            (Some(terminator), Some(form), _) => Codec::Delimited(terminator, rules.limits, form.into()),
-            (Some(_), None, _) if attrs.cstr.is_some() => Codec::NulTerminated(rules.limits),
-            (Some(terminator), None, _) => Codec::Until(terminator, rules.limits, elements()),
+            (Some(terminator), Some(form), _) => Codec::Delimited(terminator, options.limits, form.into()),
+            (Some(_), None, _) if attrs.cstr.is_some() => Codec::NulTerminated(options.limits),
+            (Some(terminator), None, _) => Codec::Until(terminator, options.limits, elements()),
             (None, Some(form), _) => form,
-            (None, None, Some(field)) => Codec::CountIs(Amount::CountOf(field), rules.limits, elements()),
-            (None, None, None) if attrs.each.is_some() => Codec::Items(elements(), around.framing()),
-            (None, None, None) => Codec::Plain(around.order.clone(), around.framing()),
+            (None, None, Some(field)) => Codec::CountIs(Amount::CountOf(field), options.limits, elements()),
+            (None, None, None) if attrs.each.is_some() => Codec::Items(elements(), around.place()),
+            (None, None, None) => Codec::Plain(around.order.clone(), around.place()),
         }
     }
 

@@ -62,7 +62,7 @@ impl Builder<'_> {
     fn computed(&self, draft: &Draft, all: &[Attrs]) -> Option<Computed> {
         let (Draft { field, attrs, at, .. }, scope) = (draft, self.scope(draft.visible));
         let (part, int) = self.holder(*field)?;
-        let rules = self.lowering.rules(attrs, scope);
+        let options = self.lowering.options(attrs, scope);
         let source = match &draft.pending {
             Pending::Everything => {
                 let shares_run =
@@ -71,21 +71,21 @@ impl Builder<'_> {
                     self.errors
                         .at(at, "a type's `len` must end on a byte boundary: use a `Computed` field with `len_of`");
                 }
-                Source::Len { parts: part + 1..self.body.parts.len(), rules }
+                Source::Len { parts: part + 1..self.body.parts.len(), options }
             }
             Pending::NextPart => {
                 let value =
                     self.body.parts[part + 1..].iter().position(|part| matches!(part.kind, PartKind::Value(_)))?;
-                Source::Len { parts: part + 1..part + 2 + value, rules }
+                Source::Len { parts: part + 1..part + 2 + value, options }
             }
-            Pending::Len(fields) => Source::Len { parts: self.parts_of(fields, at), rules },
+            Pending::Len(fields) => Source::Len { parts: self.parts_of(fields, at), options },
             Pending::Count(list) => {
                 let mut used = self.body.fields[*list].when.iter().flat_map(|when| when.fields());
-                Source::Count { list: *list, rules, counts_absent: used.any(|used| used == *field) }
+                Source::Count { list: *list, options, counts_absent: used.any(|used| used == *field) }
             }
             Pending::Fields(fields) => Source::Fields {
                 fields: fields.clone().filter(|field| !self.body.fields[*field].skipped).collect(),
-                rules,
+                options,
             },
             Pending::Tag(tagged) => {
                 if !can_rely_on(&all[*tagged], attrs) {

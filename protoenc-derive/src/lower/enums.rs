@@ -7,12 +7,10 @@ use syn::ext::IdentExt;
 use super::Lowering;
 use super::body::Head;
 use crate::check;
+use crate::errors::UNREACHABLE;
 use crate::expr;
 use crate::model::{Bytes, Codec, Enum, Int, Order, PartKind, Tag, Tagging, Variant};
 use crate::syntax::{self, Attrs, IntName, Item};
-
-pub const UNREACHABLE: &str = "this variant can never be decoded, since an earlier one matches all of its bytes: give \
-                               the enum a `tag_type`, or each variant its own `magic` or `when`";
 
 impl Lowering<'_> {
     pub(super) fn enumeration(&self, name: &str, item: &Item<'_>, written: &[syntax::Variant<'_>]) -> Enum {

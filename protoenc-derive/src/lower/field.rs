@@ -101,12 +101,12 @@ impl Builder<'_> {
     ) -> usize {
         let field = self.body.fields.len();
         self.body.fields.push(Field::prefix(site));
-        let rules = Attrs { ctx: None, ..attrs.clone() };
-        self.integer(field, int, &rules, around, self.run.is_open() || int.kind.is_partial());
+        let options = Attrs { ctx: None, ..attrs.clone() };
+        self.integer(field, int, &options, around, self.run.is_open() || int.kind.is_partial());
         self.drafts.push(Draft {
             field,
             pending,
-            attrs: rules,
+            attrs: options,
             visible: around.scope.visible,
             at: int.written.to_token_stream(),
         });

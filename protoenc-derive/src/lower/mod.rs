@@ -17,14 +17,11 @@ use std::cell::{Cell, RefCell};
 use syn::ext::IdentExt;
 use syn::{Generics, Type};
 
-pub use self::enums::UNREACHABLE;
-pub use self::open_ends::AFTER_REST;
 use crate::check;
 use crate::errors::Errors;
 use crate::expr::{Expr, Name, Scope};
-use crate::model::{Body, Carried, Hooks, Kind, Layout};
-
-use crate::syntax::{Attrs, Bounds, Item, Shape};
+use crate::model::{Body, Bounds, Carried, Hooks, Kind, Layout};
+use crate::syntax::{Attrs, Item, Shape};
 
 /// What lowering one type accumulates.
 struct Lowering<'l> {

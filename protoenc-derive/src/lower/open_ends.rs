@@ -3,23 +3,22 @@
 use std::ops::Range;
 
 use super::body::Builder;
+use crate::errors::AFTER_REST;
 use crate::expr::Expr;
 use crate::model::{Amount, Body, Codec, Computed, Part, PartKind};
 use crate::syntax;
-
-pub const AFTER_REST: &str = "a `rest` field takes all other bytes, so the size of what follows it must be fixed, or \
-                              given by earlier fields: move this before it, or give the `rest` field a `len`";
 
 const AFTER_TRAILING: &str = "only `trailing` fields can follow a `trailing` field, which is `None` when no bytes \
                               remain: move this one before it, or make it `trailing` too";
 
 impl Builder<'_> {
     /// Checks what follows each `rest` and `trailing` field within its length, and tells `rest` what to leave.
-    pub(super) fn open_ends(&mut self, fields: &[syntax::Field<'_>]) {
+    pub(super) fn open_ends(&self, fields: &[syntax::Field<'_>]) {
         for index in 0..self.body.parts.len() {
-            let bounds = self.body.computed.iter().filter_map(Computed::bounded).filter(|parts| parts.contains(&index));
+            let bounds =
+                self.body.computed.iter().filter_map(Computed::enclosed).filter(|parts| parts.contains(&index));
             let following = index + 1..bounds.map(|parts| parts.end).min().unwrap_or(self.body.parts.len());
-            let Part { kind: PartKind::Value(codec), field: Some(owner) } = &mut self.body.parts[index] else {
+            let Part { kind: PartKind::Value(codec), field: Some(owner) } = &self.body.parts[index] else {
                 continue;
             };
             let (is_trailing, is_rest) = (matches!(codec, Codec::Trailing(_)), keep_for(codec, following.clone()));
@@ -39,19 +38,9 @@ impl Builder<'_> {
 }
 
 /// Tells a field's own `rest` which parts follow it, and says whether it has one.
-fn keep_for(codec: &mut Codec, following: Range<usize>) -> bool {
-    match codec {
-        Codec::Rest(kept, ..) => {
-            *kept = following;
-            true
-        }
-        Codec::SomeIf(_, inner)
-        | Codec::Trailing(inner)
-        | Codec::WithCtx(_, inner)
-        | Codec::Before(_, inner)
-        | Codec::NullBytes(_, inner) => keep_for(inner, following),
-        _ => false,
-    }
+fn keep_for(codec: &Codec, following: Range<usize>) -> bool {
+    let mut own = codec.layers().take_while(|layer| !matches!(layer, Codec::Each(_)));
+    own.any(|layer| matches!(layer, Codec::Rest(kept, ..) if kept.set(following.clone()).is_ok()))
 }
 
 /// Whether a decoder can know the size of `part` before it reads `field`, as far as the attributes tell.

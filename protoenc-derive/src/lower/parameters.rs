@@ -6,7 +6,7 @@ use super::Lowering;
 
 use super::codec::Around;
 use crate::expr::{self, Scope};
-use crate::model::{Amount, Bytes, Carried, Int, Limits, Order, Rules};
+use crate::model::{Amount, Bytes, Carried, Int, Limits, Order, PrefixOptions};
 use crate::syntax::{Attrs, IntName, Slot};
 use crate::tokens::is_generic;
 
@@ -99,10 +99,10 @@ impl Lowering<'_> {
         Int { canonical: attrs.canonical.is_some() && !int.is_fixed(), ..int }
     }
 
-    pub(super) fn rules(&self, attrs: &Attrs, scope: Scope<'_>) -> Rules {
+    pub(super) fn options(&self, attrs: &Attrs, scope: Scope<'_>) -> PrefixOptions {
         let size =
             |slot: &Option<Slot<syn::Expr>>, least| slot.as_ref().map(|slot| self.size(&slot.value, least, scope));
-        Rules {
+        PrefixOptions {
             limits: Limits { min: size(&attrs.min, 0), max: size(&attrs.max, 0) },
             unit: size(&attrs.unit, 1),
             bias: size(&attrs.bias, i64::MIN.into()),

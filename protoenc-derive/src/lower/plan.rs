@@ -45,7 +45,9 @@ impl Builder<'_> {
             Source::Checksum { parts, .. } => {
                 (0..all.len()).filter(|inner| *inner != outer && parts.contains(&all[*inner].part)).collect()
             }
-            _ => Vec::new(),
+            Source::Len { .. } | Source::Count { .. } | Source::Fields { .. } | Source::Tag(_) | Source::Value(_) => {
+                Vec::new()
+            }
         };
         match ordered(0..all.len(), &covered) {
             Ok(order) => {

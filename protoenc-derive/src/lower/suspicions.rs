@@ -6,9 +6,9 @@
 use syn::{Type, parse_quote};
 
 use super::Lowering;
-use crate::model::{Body, Codec, Framing, IntKind, Order, PartKind, Suspicion};
+use crate::model::{Body, Codec, IntKind, Order, PartKind, Place, Suspicion, Takes};
 use crate::tokens::is_generic;
-use crate::{source, spelling};
+use crate::{printing, spelling};
 
 const NOT_TEXT: &str = "`cstr` and `nul_padded` take text or bytes, such as `&str`, `String` or `Vec<u8>`: for a list \
                         of them, move the attribute into `each(...)`";
@@ -38,12 +38,12 @@ const UNSUITED: &str = "this type does not suit its attributes: name a codec for
 /// Where the descent has stopped.
 struct Doubt<'t> {
     culprit: &'t Type,
-    leaf: Option<Codec>,
+    innermost: Option<Codec>,
     advice: String,
 }
 
 fn doubt(culprit: &Type, advice: impl Into<String>) -> Option<Doubt<'_>> {
-    Some(Doubt { culprit, leaf: None, advice: advice.into() })
+    Some(Doubt { culprit, innermost: None, advice: advice.into() })
 }
 
 /// Blames what is around a type for anything that is not the type's own fault.
@@ -72,7 +72,7 @@ impl Lowering<'_> {
             let Some(field) = field.filter(|field| fields.contains(field)) else { continue };
             if is_whole || codec.expressions().iter().all(|(expr, _)| expr.names.is_empty()) {
                 let field = &mut body.fields[field];
-                field.suspicions = self.suspicions(field.flags.as_ref().unwrap_or(&field.ty), &codec);
+                field.suspicions = self.suspicions(field.bitflags.as_ref().unwrap_or(&field.ty), &codec);
             }
         }
     }
@@ -86,12 +86,12 @@ impl Lowering<'_> {
             let advice = "this is not a wire integer here: use `u1` to `u128`, `i2` to `i128`, `lenenc`, `leb128`, \
                           `zigzag` or `quic`, or implement `IntCodec<C>` for it, where `C` is the type of the context";
             let (ty, codec) = (parse_quote!(::core::primitive::u8), Codec::Repr(int.clone()));
-            all.push(Suspicion { ty, codec, culprit: (**user).clone(), leaf: None, advice: advice.into() });
+            all.push(Suspicion { ty, codec, culprit: (**user).clone(), innermost: None, advice: advice.into() });
         }
         let found = self.descend(ty, codec).or_else(|| doubt(ty, UNSUITED).filter(|_| !all.is_empty()));
         // A generic field becomes a bound, which is checked where the type is used.
-        if let Some(Doubt { culprit, leaf, advice }) = found.filter(|_| !is_generic(ty, self.generics)) {
-            all.push(Suspicion { ty: ty.clone(), codec: codec.clone(), culprit: culprit.clone(), leaf, advice });
+        if let Some(Doubt { culprit, innermost, advice }) = found.filter(|_| !is_generic(ty, self.generics)) {
+            all.push(Suspicion { ty: ty.clone(), codec: codec.clone(), culprit: culprit.clone(), innermost, advice });
         }
         all
     }
@@ -99,47 +99,52 @@ impl Lowering<'_> {
     /// `None` if the type is spelt as one that suits the codec.
     fn descend<'t>(&self, ty: &'t Type, codec: &'t Codec) -> Option<Doubt<'t>> {
         let unless = |suits: bool, advice| doubt(ty, unless_option(ty, advice)).filter(|_| !suits);
-        match codec {
-            Codec::Plain(order, framing) => self.plain(ty, order, framing),
-            Codec::Raw | Codec::NulTerminated(_) => unless(spelling::is_text(ty), NOT_TEXT),
-            Codec::Repr(_) if spelling::is_named(ty, &["Computed"]) => doubt(ty, NO_SOURCE),
-            Codec::Repr(_) | Codec::Decimal { .. } => unless(spelling::is_integer(ty), NOT_AN_INTEGER),
-            Codec::With(user) => {
-                let (name, value) = (source::text(user), source::text(ty));
-                let traits = format!("`FieldEncode<{value}, C>` and `FieldDecode<'de, {value}, C>`");
-                let fix = format!("each derive needs its own of {traits}, where `C` is the type of the context");
-                doubt(user, format!("`{name}` is not a codec for this field: {fix}"))
+        if let Codec::Plain(order, place) = codec {
+            return self.plain(ty, order, place);
+        }
+        if let Codec::With(user) = codec {
+            return doubt(user, not_a_codec(user, ty));
+        }
+        match codec.describe().takes {
+            Takes::Text => unless(spelling::is_text(ty), NOT_TEXT),
+            Takes::Integer if matches!(codec, Codec::Repr(_)) && spelling::is_named(ty, &["Computed"]) => {
+                doubt(ty, NO_SOURCE)
             }
-            Codec::Items(_, Framing::Closed) if !spelling::is_array(ty) && spelling::element_of(ty).is_some() => {
+            Takes::Integer => unless(spelling::is_integer(ty), NOT_AN_INTEGER),
+            Takes::List if matches!(codec, Codec::Items(_, Place::Closed)) && needs_an_end(ty) => {
                 doubt(ty, ENDLESS_LIST)
             }
-            Codec::Items(each, _) | Codec::Counted(.., each) | Codec::CountIs(.., each) | Codec::Until(.., each) => {
-                let element = each.inner()?;
+            Takes::List => {
+                let element = codec.inner()?.inner()?;
                 self.list(ty, matches!(element, Codec::Plain(..)), |ty| self.descend(ty, element))
             }
-            Codec::Null(.., inner) | Codec::NullBytes(_, inner) | Codec::SomeIf(_, inner) | Codec::Trailing(inner) => {
-                spelling::option_of(ty).map_or_else(|| doubt(ty, NOT_AN_OPTION), |ty| self.descend(ty, inner))
-            }
-            Codec::When(.., inner) => within(ty, NO_DEFAULT, self.descend(ty, inner)),
-            _ => self.descend(ty, codec.inner()?),
+            Takes::Option => match spelling::option_of(ty) {
+                Some(ty) => self.descend(ty, codec.inner()?),
+                None => doubt(ty, NOT_AN_OPTION),
+            },
+            Takes::Any if matches!(codec, Codec::When(..)) => within(ty, NO_DEFAULT, self.descend(ty, codec.inner()?)),
+            Takes::Any => self.descend(ty, codec.inner()?),
         }
     }
 
-    fn plain<'t>(&self, ty: &'t Type, order: &Order, framing: &Framing) -> Option<Doubt<'t>> {
-        let is_list = spelling::element_of(ty).is_some();
-        match framing {
-            Framing::External(..) => doubt(ty, NOT_TAGGED),
-            Framing::Open if spelling::is_text(ty) => None,
-            Framing::Closed if is_list && !spelling::is_array(ty) => doubt(ty, ENDLESS_LIST),
-            _ if is_list => self.list(ty, true, |ty| self.plain(ty, order, &Framing::Closed)),
-            _ if spelling::is_fixed(ty) && !(matches!(order, Order::Missing) && spelling::has_wide_numbers(ty)) => None,
-            _ if spelling::is_named(ty, &["Computed"]) => doubt(ty, NO_SOURCE),
-            _ if self.decodes && spelling::referent(ty).is_some() && !spelling::is_text(ty) => doubt(ty, REFERENCE),
-            _ => Some(Doubt {
-                culprit: ty,
-                leaf: Some(Codec::Plain(order.clone(), framing.clone())),
-                advice: UNSUITED.into(),
-            }),
+    fn plain<'t>(&self, ty: &'t Type, order: &Order, place: &Place) -> Option<Doubt<'t>> {
+        match place {
+            Place::External { .. } => return doubt(ty, NOT_TAGGED),
+            Place::Open if spelling::is_text(ty) => return None,
+            Place::Closed if needs_an_end(ty) => return doubt(ty, ENDLESS_LIST),
+            Place::Open | Place::Closed => {}
+        }
+        if spelling::element_of(ty).is_some() {
+            self.list(ty, true, |ty| self.plain(ty, order, &Place::Closed))
+        } else if spelling::is_fixed(ty) && !(matches!(order, Order::Missing) && spelling::has_wide_numbers(ty)) {
+            None
+        } else if spelling::is_named(ty, &["Computed"]) {
+            doubt(ty, NO_SOURCE)
+        } else if self.decodes && spelling::referent(ty).is_some() && !spelling::is_text(ty) {
+            doubt(ty, REFERENCE)
+        } else {
+            let innermost = Some(Codec::Plain(order.clone(), place.clone()));
+            Some(Doubt { culprit: ty, innermost, advice: UNSUITED.into() })
         }
     }
 
@@ -159,6 +164,18 @@ impl Lowering<'_> {
             (Some(element), _) => descend(element),
         }
     }
+}
+
+/// Whether it is spelt as a list whose type does not give its length.
+fn needs_an_end(ty: &Type) -> bool {
+    spelling::element_of(ty).is_some() && !spelling::is_array(ty)
+}
+
+fn not_a_codec(codec: &Type, value: &Type) -> String {
+    let (name, value) = (printing::text(codec), printing::text(value));
+    let traits = format!("`FieldEncode<{value}, C>` and `FieldDecode<'de, {value}, C>`");
+    let fix = format!("each derive needs its own of {traits}, where `C` is the type of the context");
+    format!("`{name}` is not a codec for this field: {fix}")
 }
 
 fn unless_option(ty: &Type, advice: &'static str) -> &'static str {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use syn::{Member, Type};
 
-use super::{Codec, Int, Rules, Step};
+use super::{Codec, Int, PrefixOptions, Step};
 use crate::expr::Expr;
 
 /// The fields of a struct or a variant.
@@ -26,13 +26,13 @@ pub struct Field {
     pub site: String,
     pub ty: Type,
     /// The integer that a `bitflags` type is on the wire.
-    pub flags: Option<Type>,
+    pub bitflags: Option<Type>,
     pub when: Option<Expr>,
     pub default: Option<Expr>,
     pub skipped: bool,
     /// Whether it is an `Option` that leaves nothing on the wire for `None`.
     pub optional: bool,
-    /// The first of these that the compiler confirms is the field's mistake.
+    /// Possible mistakes in its type. Only the first that the compiler confirms is reported.
     pub suspicions: Vec<Suspicion>,
 }
 
@@ -42,13 +42,13 @@ pub struct Suspicion {
     pub codec: Codec,
     /// The type that an error points at.
     pub culprit: Type,
-    /// The culprit's own layout, if the runtime is to find out what is wrong with it.
-    pub leaf: Option<Codec>,
-    /// What to say otherwise.
+    /// The codec of the culprit alone, if the runtime's diagnosis should word the error.
+    pub innermost: Option<Codec>,
+    /// The error's message where the runtime has no better one.
     pub advice: String,
 }
 
-/// A whole number of bytes.
+/// A piece of a body that takes a whole number of bytes on the wire.
 pub struct Part {
     /// The field whose name, `when` and presence apply; `None` for the type's own magic and tag.
     pub field: Option<usize>,
@@ -56,11 +56,12 @@ pub struct Part {
 }
 
 pub enum PartKind {
-    /// A layout of `()`.
+    /// Magic, padding or alignment: bytes that hold no value.
     Filler(Codec),
     Value(Codec),
+    /// Integers of fixed width that are loaded and stored as one word.
     Bits(Vec<BitField>),
-    /// A skipped field gets its value here.
+    /// No bytes: the point at which a decoder gives a skipped field its default.
     Skip,
 }
 
@@ -70,6 +71,7 @@ pub struct BitField {
     pub int: Int,
 }
 
+/// A field whose value follows from other fields.
 pub struct Computed {
     pub field: usize,
     pub part: usize,
@@ -80,20 +82,22 @@ pub struct Computed {
     pub patched: bool,
 }
 
+/// Where a computed field's value comes from.
 pub enum Source {
     Len {
         parts: Range<usize>,
-        rules: Rules,
+        options: PrefixOptions,
     },
-    /// With `counts_absent`, the list's `when` depends on the count, so the count cannot depend on it.
+    /// With `counts_absent`, the list's `when` uses this count, so the elements are counted without evaluating it.
     Count {
         list: usize,
-        rules: Rules,
+        options: PrefixOptions,
         counts_absent: bool,
     },
+    /// How many of these fields are present.
     Fields {
         fields: Vec<usize>,
-        rules: Rules,
+        options: PrefixOptions,
     },
     Tag(usize),
     Checksum {
@@ -116,7 +120,7 @@ impl Body {
         field.and_then(|field| self.fields[field].when.as_ref())
     }
 
-    /// Every expression, each with whether it only checks a size and never changes it.
+    /// Every expression, each with whether an encoder only checks the value against it, so it cannot change the size.
     pub fn expressions(&self) -> Vec<(&Expr, bool)> {
         let of_fields = self.fields.iter().flat_map(|field| field.when.iter().chain(&field.default));
         let of_computed = self.computed.iter().flat_map(Computed::expressions);
@@ -140,11 +144,12 @@ impl Body {
         field.is_some_and(|field| self.fields[field].optional)
     }
 
+    /// Whether any expression uses the field.
     pub fn is_seen(&self, field: usize) -> bool {
         self.expressions().iter().any(|(expr, _)| expr.fields().any(|used| used == field))
     }
 
-    /// Whether expressions see the default while the field is left out, as they do when decoding.
+    /// Whether an encoder's expressions must see the field's default when it is left out, as a decoder's do.
     pub fn is_substituted(&self, field: usize) -> bool {
         let own = &self.fields[field];
         (own.when.is_some() || own.default.is_some()) && self.computed(field).is_none() && self.is_seen(field)
@@ -158,7 +163,7 @@ impl Field {
             member: None,
             site,
             ty: syn::parse_quote!(()),
-            flags: None,
+            bitflags: None,
             when: None,
             default: None,
             skipped: false,
@@ -169,9 +174,9 @@ impl Field {
 }
 
 impl Source {
-    pub fn rules(&self) -> Option<&Rules> {
+    pub fn options(&self) -> Option<&PrefixOptions> {
         match self {
-            Self::Len { rules, .. } | Self::Count { rules, .. } | Self::Fields { rules, .. } => Some(rules),
+            Self::Len { options, .. } | Self::Count { options, .. } | Self::Fields { options, .. } => Some(options),
             Self::Tag(_) | Self::Checksum { .. } | Self::Value(_) => None,
         }
     }
@@ -203,12 +208,13 @@ impl Part {
 impl Computed {
     pub fn expressions(&self) -> Vec<&Expr> {
         let value = if let Source::Value(expr) = &self.source { Some(expr) } else { None };
-        let rules = self.source.rules().into_iter().flat_map(|rules| rules.scale().chain(rules.limits.expressions()));
-        rules.chain(value).chain(&self.ctx).chain(self.int.expressions()).collect()
+        let options =
+            self.source.options().into_iter().flat_map(|options| options.scale().chain(options.limits.expressions()));
+        options.chain(value).chain(&self.ctx).chain(self.int.expressions()).collect()
     }
 
-    /// For a length that is read before its range ends: the parts that it bounds.
-    pub fn bounded(&self) -> Option<Range<usize>> {
+    /// For a length that is read before its range ends: the parts of the range that follow it, which it limits.
+    pub fn enclosed(&self) -> Option<Range<usize>> {
         let Source::Len { parts, .. } = &self.source else { return None };
         (parts.start > self.part || parts.end > self.part + 1).then(|| parts.start.max(self.part + 1)..parts.end)
     }

@@ -1,28 +1,29 @@
-//! How one value is laid out.
+//! How one value is laid out. Each codec is described once here, and code, documentation and errors follow from that.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use syn::Type;
 
-use super::{Amount, Bytes, Int, Limits, Order, Rules};
+use super::{Amount, Bytes, Int, Limits, Order, Place, PrefixOptions};
 use crate::expr::Expr;
 
 /// Mirrors the runtime's codec types.
 #[derive(Clone)]
 pub enum Codec {
-    Plain(Order, Framing),
-    Items(Box<Codec>, Framing),
+    Plain(Order, Place),
+    Items(Box<Codec>, Place),
     Raw,
     Repr(Int),
     Decimal {
         canonical: bool,
     },
     With(Type),
-    Len(Int, Rules, Box<Codec>),
+    Len(Int, PrefixOptions, Box<Codec>),
     LenIs(Amount, Limits, Box<Codec>),
-    /// Leaves these following parts their bytes.
-    Rest(Range<usize>, Limits, Box<Codec>),
-    Counted(Int, Rules, Box<Codec>),
+    /// With the later parts that it has to leave bytes for, which are set once the whole body is lowered.
+    Rest(OnceCell<Range<usize>>, Limits, Box<Codec>),
+    Counted(Int, PrefixOptions, Box<Codec>),
     CountIs(Amount, Limits, Box<Codec>),
     NulTerminated(Limits),
     Until(Bytes, Limits, Box<Codec>),
@@ -43,123 +44,147 @@ pub enum Codec {
     After(Box<Codec>, Box<Codec>),
 }
 
-#[derive(Clone)]
-pub enum Framing {
-    Closed,
-    Open,
-    /// The tag is in this computed field; and whether the value is open as well.
-    External(usize, bool),
+/// All that the rest of the derive needs to know about a codec.
+pub struct Description<'c> {
+    /// The runtime's tuple struct.
+    pub name: &'static str,
+    /// That struct's generic arguments and fields, in order.
+    pub parameters: Vec<Parameter<'c>>,
+    pub takes: Takes,
+    pub size: Size<'c>,
+    /// Its entry in the table for rustdoc. `{0}` stands for the first parameter, `{text}` for the type of the text, and
+    /// `{s}` for the plural ending that the number before it needs.
+    pub wording: &'static str,
+}
+
+/// One parameter of a codec.
+#[derive(Clone, Copy)]
+pub enum Parameter<'c> {
+    Order(&'c Order),
+    Place(&'c Place),
+    Int(&'c Int),
+    /// A copy of the integer that the inner codec starts with, for looking at it first.
+    Peeked(&'c Int),
+    Prefix(&'c Int, &'c PrefixOptions),
+    /// A number that decides which bytes are written.
+    Amount(&'c Amount),
+    /// A length or a count that an encoder only checks the value against.
+    Expected(&'c Amount),
+    Limits(&'c Limits),
+    Bytes(&'c Bytes),
+    Bool(bool),
+    Type(&'c Type),
+    /// The start and the end of the parts whose bytes are left unread.
+    Kept(usize, usize),
+    Ctx(&'c Expr),
+    /// The value of an element that is left out, unless that is its `Default`.
+    Fallback(Option<&'c Expr>),
+    /// Magic, padding or alignment beside the value.
+    Filler(&'c Codec),
+    Inner(&'c Codec),
+    /// The inner codec, which applies to each element of a list.
+    Element(&'c Codec),
+    /// The inner codec, which applies only if the condition holds.
+    When(&'c Expr, &'c Codec),
+    /// The same for an `Option`. An encoder only checks that the condition agrees with the value.
+    SomeIf(&'c Expr, &'c Codec),
+}
+
+/// The types that a codec suits, which picks the advice for one that it does not suit.
+#[derive(Clone, Copy)]
+pub enum Takes {
+    /// It asks nothing of the type itself, though its inner codec may.
+    Any,
+    Text,
+    Integer,
+    /// Its inner codec is a [`Codec::Each`].
+    List,
+    /// Its inner codec gets the value inside the `Option`.
+    Option,
+}
+
+/// What the attributes alone tell about a codec's size.
+#[derive(Clone, Copy)]
+pub enum Size<'c> {
+    /// It varies, whatever the type is.
+    Varies,
+    /// It is this many bytes.
+    Stated(&'c Amount),
+    /// It varies if that of its integer, its filler or its inner codec does. Otherwise the type decides.
+    Sum,
 }
 
 impl Codec {
-    pub fn inner(&self) -> Option<&Self> {
-        use Codec::*;
-        match self {
-            Items(inner, _)
-            | Len(.., inner)
-            | LenIs(.., inner)
-            | Rest(.., inner)
-            | Counted(.., inner)
-            | CountIs(.., inner)
-            | Until(.., inner)
-            | Delimited(.., inner)
-            | NulPadded(_, inner)
-            | Each(inner)
-            | Null(.., inner)
-            | NullBytes(_, inner)
-            | SomeIf(_, inner)
-            | Trailing(inner)
-            | When(.., inner)
-            | WithCtx(_, inner)
-            | Before(_, inner)
-            | After(_, inner) => Some(inner),
-            Plain(..) | Raw | Repr(_) | Decimal { .. } | With(_) | NulTerminated(_) | Magic(_) | Pad(_) | Align(_) => {
-                None
-            }
-        }
-    }
-
-    /// This codec and those inside it, from the outside in.
-    pub fn layers(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |codec| codec.inner())
-    }
-
-    /// The integer that it starts with.
-    pub fn int(&self) -> Option<&Int> {
-        if let Self::Repr(int) | Self::Len(int, ..) | Self::Counted(int, ..) = self { Some(int) } else { None }
-    }
-
-    /// Whether this codec or one inside it is `wanted`.
-    pub fn contains(&self, wanted: &dyn Fn(&Self) -> bool) -> bool {
-        let in_filler = matches!(self, Self::Before(filler, _) | Self::After(filler, _) if wanted(filler));
-        wanted(self) || in_filler || self.inner().is_some_and(|inner| inner.contains(wanted))
-    }
-
-    /// As [`Body::expressions`].
-    pub fn expressions(&self) -> Vec<(&Expr, bool)> {
-        use Codec::*;
-        let (shaping, checking): (Vec<&Expr>, Vec<&Expr>) = match self {
-            Plain(order, _) => (order.expression().into_iter().collect(), Vec::new()),
-            Repr(int) => (int.expressions().collect(), Vec::new()),
-            Len(int, rules, _) | Counted(int, rules, _) => {
-                (int.expressions().chain(rules.scale()).collect(), rules.limits.expressions().collect())
-            }
-            LenIs(amount, limits, _) | CountIs(amount, limits, _) => {
-                (Vec::new(), amount.expression().into_iter().chain(limits.expressions()).collect())
-            }
-            Rest(_, limits, _) | NulTerminated(limits) | Until(_, limits, _) | Delimited(_, limits, _) => {
-                (Vec::new(), limits.expressions().collect())
-            }
-            NulPadded(amount, _) | Null(_, amount, _) | Pad(amount) | Align(amount) => {
-                (amount.expression().into_iter().collect(), Vec::new())
-            }
-            SomeIf(condition, _) => (Vec::new(), vec![condition]),
-            When(condition, default, _) => (default.iter().chain([condition]).collect(), Vec::new()),
-            WithCtx(ctx, _) => (vec![ctx], Vec::new()),
-            Before(filler, _) | After(filler, _) => {
-                (filler.expressions().into_iter().map(|(expr, _)| expr).collect(), Vec::new())
-            }
-            // Only a whole field can take its presence from its value instead of from its `some_if`.
-            Each(inner) if inner.contains(&|codec| matches!(codec, SomeIf(..))) => {
-                (inner.expressions().into_iter().map(|(expr, _)| expr).collect(), Vec::new())
-            }
-            Items(..) | Raw | Decimal { .. } | With(_) | Each(_) | NullBytes(..) | Trailing(_) | Magic(_) => {
-                Default::default()
-            }
+    #[rustfmt::skip]
+    pub fn describe(&self) -> Description<'_> {
+        use {Parameter as P, Size::*, Takes::{Any, Integer, List, Text}};
+        let (name, takes, size, wording, parameters): (_, _, _, _, &[_]) = match self {
+            Self::Plain(order, place) =>
+                ("Plain", Any, Sum, "{0}", &[P::Order(order), P::Place(place)]),
+            Self::Items(each, place) =>
+                ("Items", List, Sum, "{0}", &[P::Inner(each), P::Place(place)]),
+            Self::Raw =>
+                ("Raw", Text, Varies, "{text}", &[]),
+            Self::Repr(int) =>
+                ("Repr", Integer, Sum, "{0}", &[P::Int(int)]),
+            Self::Decimal { canonical } =>
+                ("Decimal", Integer, Varies, "decimal digits", &[P::Bool(*canonical)]),
+            Self::With(user) =>
+                ("With", Any, Sum, "whatever {0} writes", &[P::Type(user)]),
+            Self::Len(int, options, inner) =>
+                ("Len", Any, Sum, "length{0}, then {1}", &[P::Prefix(int, options), P::Inner(inner)]),
+            Self::LenIs(len, limits, inner) =>
+                ("LenIs", Any, Stated(len), "{2} in {0} byte{s}{1}",
+                    &[P::Expected(len), P::Limits(limits), P::Inner(inner)]),
+            Self::Rest(_, limits, inner) =>
+                ("Rest", Any, Varies, "{2} in the remaining bytes{1}",
+                    &[P::Kept(self.kept().start, self.kept().end), P::Limits(limits), P::Inner(inner)]),
+            Self::Counted(int, options, each) =>
+                ("Counted", List, Sum, "count{0}, then {1}", &[P::Prefix(int, options), P::Inner(each)]),
+            // A `count_of` field has a row of its own in the table.
+            Self::CountIs(count, limits, each) =>
+                ("CountIs", List, Sum, if matches!(count, Amount::CountOf(_)) { "{2}{1}" } else { "{0}{1} {2}" },
+                    &[P::Expected(count), P::Limits(limits), P::Inner(each)]),
+            Self::NulTerminated(limits) =>
+                ("NulTerminated", Text, Varies, "{text}{0}, then a NUL", &[P::Limits(limits)]),
+            Self::Until(end, limits, each) =>
+                ("Until", List, Varies, "{2}{1}, then {0}", &[P::Bytes(end), P::Limits(limits), P::Inner(each)]),
+            Self::Delimited(end, limits, inner) =>
+                ("Delimited", Any, Varies, "{2}{1}, then {0}", &[P::Bytes(end), P::Limits(limits), P::Inner(inner)]),
+            Self::NulPadded(room, inner) =>
+                ("NulPadded", Any, Stated(room), "{1}, padded with NULs to {0} byte{s}",
+                    &[P::Amount(room), P::Inner(inner)]),
+            Self::Each(element) =>
+                ("Each", Any, Sum, "{0}", &[P::Element(element)]),
+            Self::Null(int, null, inner) =>
+                ("Null", Takes::Option, Sum, "{2}; {1} for `None`",
+                    &[P::Peeked(int), P::Amount(null), P::Inner(inner)]),
+            Self::NullBytes(null, inner) =>
+                ("NullBytes", Takes::Option, Sum, "{1}; {0} for `None`", &[P::Bytes(null), P::Inner(inner)]),
+            Self::SomeIf(condition, inner) =>
+                ("SomeIf", Takes::Option, Varies, "{0}", &[P::SomeIf(condition, inner)]),
+            Self::Trailing(inner) =>
+                ("Trailing", Takes::Option, Varies, "{0}; only if bytes remain", &[P::Inner(inner)]),
+            Self::When(condition, default, inner) =>
+                ("When", Any, Varies, "{0}", &[P::When(condition, inner), P::Fallback(default.as_ref())]),
+            Self::WithCtx(ctx, inner) =>
+                ("WithCtx", Any, Sum, "{1} under the context {0}", &[P::Ctx(ctx), P::Inner(inner)]),
+            Self::Magic(magic) =>
+                ("Magic", Any, Sum, "{0}", &[P::Bytes(magic)]),
+            Self::Pad(len) =>
+                ("Pad", Any, Stated(len), "{0} zero byte{s}", &[P::Amount(len)]),
+            Self::Align(align) =>
+                ("Align", Any, Varies, "zero bytes up to a multiple of {0}", &[P::Amount(align)]),
+            Self::Before(filler, inner) =>
+                ("Before", Any, Sum, "{0}, then {1}", &[P::Filler(filler), P::Inner(inner)]),
+            Self::After(filler, inner) =>
+                ("After", Any, Sum, "{1}, then {0}", &[P::Filler(filler), P::Inner(inner)]),
         };
-        let own = shaping.into_iter().map(|expr| (expr, false)).chain(checking.into_iter().map(|expr| (expr, true)));
-        own.chain(self.inner().into_iter().flat_map(Self::expressions)).collect()
+        Description { name, parameters: parameters.to_vec(), takes, size, wording }
     }
 
-    /// Its size, if an expression gives that at run time.
-    pub fn stated_size(&self) -> Option<&Amount> {
-        match self {
-            Self::LenIs(size, ..) | Self::NulPadded(size, _) | Self::Pad(size) => size.expression().map(|_| size),
-            Self::WithCtx(_, inner) => inner.stated_size(),
-            _ => None,
-        }
-    }
-
-    /// Whether its size varies whatever the field's type is.
-    pub fn varies(&self) -> bool {
-        use Codec::*;
-        match self {
-            Repr(int) => int.is_varint(),
-            Len(int, _, inner) | Counted(int, _, inner) => int.is_varint() || inner.varies(),
-            LenIs(amount, ..) | NulPadded(amount, _) | Pad(amount) => amount.expression().is_some(),
-            Before(filler, inner) | After(filler, inner) => filler.varies() || inner.varies(),
-            Null(.., inner) | NullBytes(_, inner) | WithCtx(_, inner) => inner.varies(),
-            Plain(..) | Items(..) | With(_) | CountIs(..) | Each(_) | Magic(_) => false,
-            Raw
-            | Decimal { .. }
-            | Rest(..)
-            | NulTerminated(_)
-            | Until(..)
-            | Delimited(..)
-            | SomeIf(..)
-            | Trailing(_)
-            | When(..)
-            | Align(_) => true,
-        }
+    /// The later parts that a `rest` has to leave bytes for. Empty for any other codec.
+    pub fn kept(&self) -> Range<usize> {
+        if let Self::Rest(kept, ..) = self { kept.get().cloned().unwrap_or_default() } else { 0..0 }
     }
 }

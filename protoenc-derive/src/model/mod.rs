@@ -3,18 +3,19 @@
 mod body;
 mod codec;
 mod parameters;
+mod queries;
 mod steps;
 
 pub use body::{BitField, Body, Computed, Field, Part, PartKind, Source, Suspicion};
-pub use codec::{Codec, Framing};
-pub use parameters::{Amount, Bytes, Int, IntKind, Limits, Order, Rules};
+pub use codec::{Codec, Parameter, Takes};
+pub use parameters::{Amount, Bytes, Int, IntKind, Limits, Order, Place, PrefixOptions};
 pub use steps::{Step, ordered};
 
-use syn::{Generics, Ident, Path, Type};
+use syn::{Generics, Ident, Path, Type, WherePredicate};
 
 use crate::expr::Expr;
-use crate::syntax::Bounds;
 
+/// Everything that the derives know about one type.
 pub struct Layout {
     pub ident: Ident,
     pub generics: Generics,
@@ -29,6 +30,13 @@ pub struct Layout {
     pub is_packed: bool,
     /// Whether there has been an error about a missing byte order, so that no other is needed.
     pub order_reported: bool,
+}
+
+/// The `where` predicates that replace the inferred ones in each derive, if the user has written any.
+#[derive(Clone, Default)]
+pub struct Bounds {
+    pub encode: Option<Vec<WherePredicate>>,
+    pub decode: Option<Vec<WherePredicate>>,
 }
 
 /// Code that runs around a type or a variant.
@@ -54,10 +62,11 @@ pub struct Enum {
 pub enum Tagging {
     /// Variants are told apart by `when` and by their leading magic.
     None,
-    /// Variants have tags, but only another field can hold one.
+    /// Variants have tags, but there is no `tag_type`: a `tag_of` field or a `repr` has to say how a tag is written.
     External,
+    /// The tag comes before the variant, in whole bytes.
     Own(Int),
-    /// The tag opens a bit run in each variant. This integer finds it in the first bytes.
+    /// The tag is the first member of a bit run in each variant. A decoder peeks at it through this integer.
     Bits(Int),
 }
 
@@ -73,15 +82,15 @@ pub struct Variant {
 
 pub enum Tag {
     None,
-    /// The first field holds it.
+    /// The variant takes every unknown tag, and keeps it in its first field.
     Other,
     Literal(i128),
     Constant(syn::Expr),
-    /// This much more than a discriminant that is not a literal.
+    /// The last explicit discriminant, which is not a literal, plus the number of variants since then.
     Discriminant(syn::Expr, i128),
 }
 
-/// A constant that cannot be a const argument, and so is carried by an `impl`.
+/// A user's constant that cannot be a const argument. A generated `impl` holds it as an associated constant instead.
 pub struct Carried {
     pub value: syn::Expr,
     pub is_bytes: bool,
@@ -90,7 +99,7 @@ pub struct Carried {
 }
 
 impl Layout {
-    /// A measure of how much code it makes.
+    /// The number of bodies and parts, as an estimate of how much code the type expands to.
     pub fn weight(&self) -> usize {
         self.bodies().iter().map(|body| 1 + body.parts.len()).sum()
     }

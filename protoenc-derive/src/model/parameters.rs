@@ -4,6 +4,18 @@ use syn::Type;
 
 use crate::expr::Expr;
 
+/// What the fields around a value provide for it.
+#[derive(Clone)]
+pub enum Place {
+    /// Nothing: the value has to say where it ends.
+    Closed,
+    /// A length around it, so the value may take all the bytes that are left.
+    Open,
+    /// Its tag, which the computed `field` holds. The value may be open as well.
+    External { field: usize, is_open: bool },
+}
+
+/// A byte order.
 #[derive(Clone)]
 pub enum Order {
     Missing,
@@ -13,12 +25,14 @@ pub enum Order {
     Runtime(Box<Expr>),
 }
 
+/// An integer on the wire.
 #[derive(Clone)]
 pub struct Int {
     pub kind: IntKind,
     pub order: Order,
-    /// For a fixed width: the size of its run, and how far above the bottom of it the integer is.
+    /// For a fixed width: the size of the integer, or of the bit run that it is in.
     pub bytes: u32,
+    /// How many bits of that run lie below the integer.
     pub shift: u32,
     pub canonical: bool,
     /// The value that means `None`.
@@ -43,17 +57,19 @@ pub struct Limits {
 
 /// How a length or count becomes its integer.
 #[derive(Clone, Default)]
-pub struct Rules {
+pub struct PrefixOptions {
     pub limits: Limits,
     pub unit: Option<Amount>,
     pub bias: Option<Amount>,
     pub includes_self: bool,
 }
 
+/// The number that an attribute gives.
 #[derive(Clone)]
 pub enum Amount {
     Literal(i128),
     Constant(Box<syn::Expr>),
+    /// An index into [`Layout::carried`](super::Layout::carried).
     Carried(usize),
     Runtime(Box<Expr>),
     /// The count that this computed field holds.
@@ -63,6 +79,7 @@ pub enum Amount {
 #[derive(Clone)]
 pub enum Bytes {
     Literal(Vec<u8>),
+    /// An index into [`Layout::carried`](super::Layout::carried).
     Carried(usize),
 }
 
@@ -78,7 +95,10 @@ impl Int {
     }
 
     pub fn is_varint(&self) -> bool {
-        !matches!(self.kind, IntKind::Fixed { .. } | IntKind::User(_))
+        match self.kind {
+            IntKind::LenEnc | IntKind::Leb128 | IntKind::ZigZag | IntKind::Quic => true,
+            IntKind::Fixed { .. } | IntKind::User(_) => false,
+        }
     }
 
     pub(super) fn expressions(&self) -> impl Iterator<Item = &Expr> {
@@ -100,7 +120,7 @@ impl IntKind {
         if let Self::Fixed { bits, .. } = self { Some(*bits) } else { None }
     }
 
-    /// The values that it holds, as far as `i128` reaches. `None` if only a codec knows, or every `i128` is one.
+    /// Its least and greatest value. `None` for a user's integer, and for 128 bits, where every `i128` is accepted.
     pub fn range(&self) -> Option<(i128, i128)> {
         match *self {
             Self::Fixed { bits: 128, .. } | Self::User(_) => None,
@@ -119,7 +139,7 @@ impl Limits {
     }
 }
 
-impl Rules {
+impl PrefixOptions {
     pub(super) fn scale(&self) -> impl Iterator<Item = &Expr> {
         self.unit.iter().chain(&self.bias).filter_map(Amount::expression)
     }

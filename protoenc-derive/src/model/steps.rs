@@ -29,7 +29,7 @@ impl Body {
                 if matches!(part.kind, PartKind::Skip) {
                     return Vec::new();
                 }
-                // A check can wait for the write pass, but only for a length's sake.
+                // A check that uses a length is left to the write pass, since the length may need this very size.
                 let waits = |expr: &Expr| expr.fields().any(|field| self.depends_on_a_size(field, 0));
                 let used = part.expressions().into_iter().filter(|(expr, only_checks)| !only_checks || !waits(expr));
                 exprs.extend(used.map(|(expr, _)| expr).chain(self.when_of(part.field)));
@@ -48,7 +48,7 @@ impl Body {
                         Source::Fields { fields, .. } => {
                             exprs.extend(fields.iter().flat_map(|field| &self.fields[*field].when))
                         }
-                        _ => {}
+                        Source::Count { .. } | Source::Tag(_) | Source::Checksum { .. } | Source::Value(_) => {}
                     }
                 }
             }

@@ -5,11 +5,12 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Ident, Path, Token, Type};
 
-use super::values::{Bounds, FieldRange, IntName, Padding, Value};
+use super::values::{FieldRange, IntName, Padding, Value};
 use crate::errors::Errors;
+use crate::model::Bounds;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Place {
+pub enum Position {
     Struct,
     Enum,
     Variant,
@@ -18,7 +19,7 @@ pub enum Place {
     Element,
 }
 
-impl Place {
+impl Position {
     pub fn name(self) -> &'static str {
         match self {
             Self::Struct => "a struct",
@@ -38,7 +39,7 @@ pub struct Slot<T> {
 }
 
 macro_rules! attributes {
-    ($($slot:ident $name:literal: $value:ty, $($place:ident)|+;)*) => {
+    ($($slot:ident $name:literal: $value:ty, $($position:ident)|+;)*) => {
         #[derive(Clone, Default)]
         pub struct Attrs {
             $(pub $slot: Option<Slot<$value>>,)*
@@ -46,20 +47,20 @@ macro_rules! attributes {
             pub broken: bool,
         }
 
-        pub const TABLE: &[(&str, &[Place])] = &[$(($name, &[$(Place::$place),+])),*];
+        pub const TABLE: &[(&str, &[Position])] = &[$(($name, &[$(Position::$position),+])),*];
 
         impl Attrs {
-            /// Parses the value of the attribute `name`. `false` if there is no such attribute in this place.
+            /// Parses the value of the attribute `name`. `false` if there is no such attribute in this position.
             fn set(
                 &mut self,
                 name: &Ident,
-                place: Place,
+                position: Position,
                 input: ParseStream<'_>,
                 errors: &Errors,
             ) -> syn::Result<bool> {
                 let word = name.to_string();
-                $(if word == $name && matches!(place, $(Place::$place)|+) {
-                    let value = <$value>::parse(name, place, input, errors)?;
+                $(if word == $name && matches!(position, $(Position::$position)|+) {
+                    let value = <$value>::parse(name, position, input, errors)?;
                     if self.$slot.is_some() {
                         errors.at(name, format!("`{name}` is given twice: remove one"));
                     }
@@ -146,11 +147,11 @@ attributes! {
 }
 
 impl Attrs {
-    pub fn parse(attributes: &[Attribute], place: Place, errors: &Errors) -> Self {
+    pub fn parse(attributes: &[Attribute], position: Position, errors: &Errors) -> Self {
         let mut attrs = Self::default();
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("wire")) {
             let parsed = attribute.parse_args_with(|input: ParseStream<'_>| {
-                attrs.parse_list(input, place, errors);
+                attrs.parse_list(input, position, errors);
                 Ok(())
             });
             if let Err(error) = parsed {
@@ -161,10 +162,10 @@ impl Attrs {
         attrs
     }
 
-    pub(super) fn parse_list(&mut self, input: ParseStream<'_>, place: Place, errors: &Errors) {
+    pub(super) fn parse_list(&mut self, input: ParseStream<'_>, position: Position, errors: &Errors) {
         while !input.is_empty() {
             let before = errors.count();
-            if let Err(error) = self.parse_one(input, place, errors) {
+            if let Err(error) = self.parse_one(input, position, errors) {
                 errors.push(error);
                 while input.parse::<TokenTree>().is_ok_and(|token| token.to_string() != ",") {}
             }
@@ -172,10 +173,10 @@ impl Attrs {
         }
     }
 
-    fn parse_one(&mut self, input: ParseStream<'_>, place: Place, errors: &Errors) -> syn::Result<()> {
+    fn parse_one(&mut self, input: ParseStream<'_>, position: Position, errors: &Errors) -> syn::Result<()> {
         let name = input.call(Ident::parse_any).map_err(|_| input.error("expected the name of an attribute"))?;
-        if !self.set(&name, place, input, errors)? {
-            return Err(syn::Error::new(name.span(), super::unknown::message(&name.to_string(), place)));
+        if !self.set(&name, position, input, errors)? {
+            return Err(syn::Error::new(name.span(), super::unknown::message(&name.to_string(), position)));
         }
         if !input.is_empty() {
             input.parse::<Token![,]>()?;

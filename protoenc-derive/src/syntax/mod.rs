@@ -4,8 +4,8 @@ mod attrs;
 mod unknown;
 mod values;
 
-pub use attrs::{Attrs, Place, Slot};
-pub use values::{Bounds, FieldRange, IntName, Padding};
+pub use attrs::{Attrs, Position, Slot};
+pub use values::{FieldRange, IntName, Padding};
 
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Expr, Ident, Member, Type};
@@ -38,8 +38,8 @@ pub struct Field<'i> {
 
 impl<'i> Item<'i> {
     pub fn parse(input: &'i DeriveInput, errors: &Errors) -> Self {
-        let place = if matches!(input.data, Data::Enum(_)) { Place::Enum } else { Place::Struct };
-        let attrs = Attrs::parse(&input.attrs, place, errors);
+        let position = if matches!(input.data, Data::Enum(_)) { Position::Enum } else { Position::Struct };
+        let attrs = Attrs::parse(&input.attrs, position, errors);
         let shape = match &input.data {
             Data::Struct(data) => Shape::Struct(fields(&data.fields, errors)),
             Data::Enum(data) => {
@@ -66,7 +66,7 @@ impl<'i> Variant<'i> {
         Self {
             ident: &variant.ident,
             discriminant: variant.discriminant.as_ref().map(|(_, value)| value),
-            attrs: Attrs::parse(&variant.attrs, Place::Variant, errors),
+            attrs: Attrs::parse(&variant.attrs, Position::Variant, errors),
             fields: fields(&variant.fields, errors),
         }
     }
@@ -76,7 +76,7 @@ fn fields<'i>(fields: &'i syn::Fields, errors: &Errors) -> Vec<Field<'i>> {
     let parse = |(field, member): (&'i syn::Field, _)| Field {
         member,
         ty: &field.ty,
-        attrs: Attrs::parse(&field.attrs, Place::Field, errors),
+        attrs: Attrs::parse(&field.attrs, Position::Field, errors),
     };
     fields.iter().zip(fields.members()).map(parse).collect()
 }

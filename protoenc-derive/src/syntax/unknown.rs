@@ -1,6 +1,6 @@
 //! What to say about a name that is no attribute where it stands.
 
-use super::attrs::{Place, TABLE};
+use super::attrs::{Position, TABLE};
 use crate::errors::{choices, nearest};
 
 /// What other libraries call our attributes, and other likely guesses.
@@ -25,27 +25,31 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("context", "ctx"),
 ];
 
-pub fn message(name: &str, place: Place) -> String {
+pub fn message(name: &str, position: Position) -> String {
     let homes: Vec<_> = TABLE
         .iter()
         .filter(|(known, _)| *known == name)
-        .flat_map(|(_, places)| *places)
-        .map(|place| place.name())
+        .flat_map(|(_, positions)| *positions)
+        .map(|position| position.name())
         .collect();
     if !homes.is_empty() {
         return format!(
             "`{name}` does not go on {}: it goes on {}",
-            place.name(),
+            position.name(),
             choices(homes.into_iter().map(String::from))
         );
     }
-    let here = || TABLE.iter().filter(|(_, places)| places.contains(&place)).map(|(known, _)| *known);
+    let here = || TABLE.iter().filter(|(_, positions)| positions.contains(&position)).map(|(known, _)| *known);
     let guesses = here().chain(SYNONYMS.iter().map(|(guess, _)| *guess));
     let ours = |guess| SYNONYMS.iter().find(|(synonym, _)| *synonym == guess).map_or(guess, |(_, ours)| *ours);
     match nearest(name, guesses).map(ours) {
         Some(ours) => format!("unknown attribute `{name}`: did you mean `{ours}`?"),
         None => {
-            format!("unknown attribute `{name}`: {} takes `{}`", place.name(), here().collect::<Vec<_>>().join("`, `"))
+            format!(
+                "unknown attribute `{name}`: {} takes `{}`",
+                position.name(),
+                here().collect::<Vec<_>>().join("`, `")
+            )
         }
     }
 }

@@ -4,15 +4,15 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Error, Expr, Ident, LitStr, Member, Path, Token, Type, WherePredicate, parenthesized, token};
+use syn::{Error, Expr, Ident, LitStr, Member, Path, Token, Type, parenthesized, token};
 
-use super::{Attrs, Place};
+use super::{Attrs, Position};
 use crate::errors::{Errors, nearest};
-use crate::model::IntKind;
+use crate::model::{Bounds, IntKind};
 use crate::spelling;
 
 pub trait Value: Sized {
-    fn parse(name: &Ident, place: Place, input: ParseStream<'_>, errors: &Errors) -> syn::Result<Self>;
+    fn parse(name: &Ident, position: Position, input: ParseStream<'_>, errors: &Errors) -> syn::Result<Self>;
 }
 
 /// Parses `= value`.
@@ -54,7 +54,7 @@ fn listed<T>(
 }
 
 impl Value for () {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         if input.peek(Token![=]) || input.peek(token::Paren) {
             return Err(Error::new(name.span(), format!("`{name}` takes no value")));
         }
@@ -63,25 +63,25 @@ impl Value for () {
 }
 
 impl Value for Expr {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         assigned(name, "...", input)
     }
 }
 
 impl Value for Type {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         assigned(name, "Type", input)
     }
 }
 
 impl Value for Path {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         assigned(name, "path", input)
     }
 }
 
 impl Value for Vec<Expr> {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         listed(name, input, comma_separated)
     }
 }
@@ -91,8 +91,9 @@ fn comma_separated<T: Parse>(input: ParseStream<'_>) -> syn::Result<Vec<T>> {
 }
 
 impl Value for Box<Attrs> {
-    fn parse(name: &Ident, place: Place, input: ParseStream<'_>, errors: &Errors) -> syn::Result<Self> {
-        let inner = if matches!(place, Place::Field | Place::Element) { Place::Element } else { Place::Field };
+    fn parse(name: &Ident, position: Position, input: ParseStream<'_>, errors: &Errors) -> syn::Result<Self> {
+        let inner =
+            if matches!(position, Position::Field | Position::Element) { Position::Element } else { Position::Field };
         listed(name, input, |content| {
             let mut attrs = Self::default();
             attrs.parse_list(content, inner, errors);
@@ -115,7 +116,7 @@ fn width(name: &str) -> Option<(bool, u32)> {
 }
 
 impl Value for IntName {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         const VARINTS: [&str; 4] = ["lenenc", "leb128", "zigzag", "quic"];
         const CHOICES: &str = "`u1` to `u128`, `i2` to `i128`, `lenenc`, `leb128`, `zigzag`, `quic` or an `IntCodec`";
         let start = input.fork();
@@ -166,7 +167,7 @@ pub enum Padding {
 }
 
 impl Value for Padding {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         let value: Expr = assigned(name, "N", input)?;
         match width(&value.to_token_stream().to_string()) {
             Some((false, bits @ 1..=128)) => Ok(Self::Bits(bits)),
@@ -202,20 +203,14 @@ impl Parse for FieldRange {
 }
 
 impl Value for FieldRange {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         assigned(name, "field", input)
     }
 }
 
 /// `bound(...)` for both derives, or `bound(encode(...), decode(...))`.
-#[derive(Clone, Default)]
-pub struct Bounds {
-    pub encode: Option<Vec<WherePredicate>>,
-    pub decode: Option<Vec<WherePredicate>>,
-}
-
 impl Value for Bounds {
-    fn parse(name: &Ident, _: Place, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
         listed(name, input, |content| {
             if !(content.peek(Ident) && content.peek2(token::Paren)) {
                 let both = comma_separated(content)?;

@@ -1,4 +1,5 @@
 //! The table of a type's layout for its documentation.
+#![deny(clippy::wildcard_enum_match_arm)]
 
 mod phrases;
 
@@ -6,7 +7,7 @@ use std::ops::Range;
 
 use syn::ext::IdentExt;
 
-use self::phrases::{Phrases, code, conditional, int, type_name};
+use self::phrases::{Phrases, conditional, expression, int, type_name};
 use crate::model::{Body, Codec, Enum, Kind, Layout, PartKind, Source, Tag, Tagging};
 
 pub fn table(layout: &Layout) -> String {
@@ -34,8 +35,8 @@ fn name(body: &Body, field: usize) -> Option<String> {
     })
 }
 
-/// The first and the last of some fields.
-fn span(body: &Body, fields: impl Iterator<Item = usize>) -> String {
+/// Names some neighbouring fields, as "`a` to `c`".
+fn name_range(body: &Body, fields: impl Iterator<Item = usize>) -> String {
     let names: Vec<_> = fields.filter_map(|field| name(body, field)).collect();
     match (names.first(), names.last()) {
         (Some(first), Some(last)) if first != last => format!("{first} to {last}"),
@@ -43,13 +44,13 @@ fn span(body: &Body, fields: impl Iterator<Item = usize>) -> String {
     }
 }
 
-fn span_of_parts(body: &Body, parts: &Range<usize>) -> String {
+fn name_range_of_parts(body: &Body, parts: &Range<usize>) -> String {
     let fields = body.parts[parts.clone()].iter().flat_map(|part| match &part.kind {
         PartKind::Bits(run) => run.iter().map(|member| member.field).collect(),
         PartKind::Skip => Vec::new(),
         PartKind::Filler(_) | PartKind::Value(_) => vec![part.field],
     });
-    span(body, fields.flatten())
+    name_range(body, fields.flatten())
 }
 
 impl Table<'_> {
@@ -69,8 +70,8 @@ impl Table<'_> {
                 (Tag::None, _) => String::new(),
                 (Tag::Other, _) => "any other tag".into(),
                 (Tag::Literal(value), None) => format!("tag `{value}`"),
-                (Tag::Discriminant(base, offset), None) => format!("tag {} + {offset}", code(base)),
-                (Tag::Constant(tag), None) | (_, Some(tag)) => format!("tag {}", code(tag)),
+                (Tag::Discriminant(base, offset), None) => format!("tag {} + {offset}", expression(base)),
+                (Tag::Constant(tag), None) | (_, Some(tag)) => format!("tag {}", expression(tag)),
             };
             self.row(&format!("**`{}`**", variant.ident.unraw()), &conditional(tag, variant.when.as_ref()));
             if variant.is_other() {
@@ -89,7 +90,7 @@ impl Table<'_> {
                 }
                 (PartKind::Value(codec), Some(field)) => {
                     let own = &body.fields[field];
-                    let text = match &own.flags {
+                    let text = match &own.bitflags {
                         Some(flags) => format!("flags, as {}", self.phrases.codec(codec, Some(flags))),
                         None => self.phrases.codec(codec, Some(&own.ty)),
                     };
@@ -119,15 +120,17 @@ impl Table<'_> {
     }
 
     fn source(&self, body: &Body, source: &Source) -> String {
-        let one = |field: &usize| span(body, std::iter::once(*field));
+        let one = |field: &usize| name_range(body, std::iter::once(*field));
         let what = match source {
-            Source::Len { parts, .. } => format!("length of {}", span_of_parts(body, parts)),
+            Source::Len { parts, .. } => format!("length of {}", name_range_of_parts(body, parts)),
             Source::Count { list, .. } => format!("count of {}", one(list)),
-            Source::Fields { fields, .. } => format!("number of fields in {}", span(body, fields.iter().copied())),
+            Source::Fields { fields, .. } => {
+                format!("number of fields in {}", name_range(body, fields.iter().copied()))
+            }
             Source::Tag(tagged) => format!("tag of {}", one(tagged)),
-            Source::Checksum { ty, parts } => format!("{} over {}", type_name(ty), span_of_parts(body, parts)),
-            Source::Value(expr) => code(&expr.written),
+            Source::Checksum { ty, parts } => format!("{} over {}", type_name(ty), name_range_of_parts(body, parts)),
+            Source::Value(expr) => expression(&expr.written),
         };
-        what + &source.rules().map(|rules| self.phrases.rules(rules)).unwrap_or_default()
+        what + &source.options().map(|options| self.phrases.options(options)).unwrap_or_default()
     }
 }
