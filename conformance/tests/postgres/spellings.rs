@@ -103,9 +103,10 @@ fn integers() -> Spellings {
 }
 
 fn floats() -> Spellings {
-    let words = "nan NaN -nan nan() NAN(a_1) nan(1 nan(-) nanq inf +Inf -INFINITY infinit infinityy 1e308 1.8e308 3.4028235e38 \
-        3.4028236e38 4.9e-324 2.4e-324 2.5e-324 1e-45 7e-46 7.1e-46 0e999999999999999999999 1e-999999999999999999999 \
-        0x0p99999999999999999999 0x1p99999999999999999999 0x1p-99999999999999999999 0x1.8p1 -0X.Ap+2 1,5 1f 1_0";
+    let words = "nan NaN -nan nan() NAN(a_1) nan(1 nan(-) nanq inf +Inf -INFINITY infinit infinityy 1e308 1.8e308 \
+        3.4028235e38 3.4028236e38 4.9e-324 2.4e-324 2.5e-324 1e-45 7e-46 7.1e-46 0e999999999999999999999 \
+        1e-999999999999999999999 0x0p99999999999999999999 0x1p99999999999999999999 0x1p-99999999999999999999 \
+        0x1.8p1 -0X.Ap+2 1,5 1f 1_0";
     let pieces = ["0", "1", "25", ".", ".", "e", "E", "-", "+", " ", "0x", "0x", "p", "f", "inf", "nan", "(", ")"];
     let (mut spellings, mut random) = (generate(words.split(' '), &pieces), seeded());
     // These digits make ties and carries, and these exponents are at the ends of both types.

@@ -153,7 +153,7 @@ impl<R: Read> MessageReader<R> {
 
     /// Sets the budget for finding the end of a message that arrives in pieces; the default is 1,024.
     ///
-    /// A list with no length around it is decoded again from its start as more of it comes. Together, those attempts may
+    /// A list with no length around it is decoded again from its start as more of it comes. Together, the attempts may
     /// go over this many times the bytes that have come, or 64 KiB if that is more. Beyond that the message is refused
     /// as [`TooLong`](crate::DecodeErrorKind::TooLong). The default takes 2.9 MB in TCP segments of 1,460 bytes, or
     /// 11 kB a byte at a time; `usize::MAX` takes anything.

@@ -6,8 +6,8 @@ use crate::stream::KEPT_CAPACITY;
 
 /// Watches one buffer, and returns it to the capacity that its owner gave it once a huge message has passed.
 ///
-/// `Framed` reads as much at a time as its buffer has room for, so a buffer that is cut down further stays slow. A codec
-/// is never told the owner's capacity. It takes it to be the largest that the traffic does not explain.
+/// `Framed` reads as much at a time as its buffer has room for, so a buffer that is cut down further stays slow. A
+/// codec is never told the owner's capacity. It takes it to be the largest that the traffic does not explain.
 #[derive(Clone, Copy, Debug)]
 pub struct Trimmer {
     own_capacity: usize,
