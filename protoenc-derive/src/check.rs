@@ -1,26 +1,17 @@
-//! The rules between the attributes in one place.
+//! The rules between the attributes on one type, variant, field or element.
 
 use crate::errors::{Errors, choices};
 use crate::expr::{byte_string, integer};
+use crate::syntax::AttrSet;
+use crate::syntax::attrs::*;
 
-use crate::syntax::Attrs;
-
-const ORDERS: &[&str] = &["big", "little", "native", "endian"];
-pub const SOURCES: &[&str] = &["len_of", "count_of", "tag_of", "checksum", "value"];
-/// What ends a list or text from the inside.
-pub const ENDS: &[&str] = &["count", "count_is", "cstr", "until", "nul_padded"];
-/// What ends any value from the outside.
-pub const LENGTHS: &[&str] = &["len", "len_is", "rest"];
-/// What replaces the value's own layout.
-pub const FORMS: &[&str] = &["repr", "decimal", "with"];
-const RULES: &[&str] = &["includes_self", "unit", "bias", "min", "max"];
-
-/// Checks a field's or an element's attributes, and says whether they are sound.
+/// Checks a field's or an element's attributes, and says whether they have no mistake.
 pub fn field(attrs: &Attrs, errors: &Errors) -> bool {
-    if attrs.names().is_empty() {
+    if !attrs.has(AttrSet::ALL) {
         return !attrs.broken;
     }
     let before = errors.count();
+    // Once one of these fails, the other rules would only report the same mistake again.
     for rule in [alternatives, skipped_is_nothing_else, computed_has_only_a_repr, forms_are_not_lists] {
         if errors.count() == before {
             rule(attrs, errors);
@@ -29,7 +20,7 @@ pub fn field(attrs: &Attrs, errors: &Errors) -> bool {
     let sound = errors.count() == before && !attrs.broken;
     errors.muted_if(!sound, || {
         companions(attrs, errors);
-        rules_have_one_owner(attrs, errors);
+        options_have_one_owner(attrs, errors);
         limits_leave_room(attrs, errors);
         null_has_a_prefix(attrs, errors);
         canonical_has_a_varint(attrs, errors);
@@ -41,75 +32,76 @@ pub fn field(attrs: &Attrs, errors: &Errors) -> bool {
 pub fn container(attrs: &Attrs, errors: &Errors) {
     alternatives(attrs, errors);
     limits_leave_room(attrs, errors);
-    errors.muted_if(attrs.broken, || needs(attrs, RULES, &["len"], errors));
+    errors.muted_if(attrs.broken, || needs(attrs, PREFIX_OPTIONS, &[LEN], errors));
 }
 
-fn conflict(attrs: &Attrs, these: &[&str], those: &[&str], errors: &Errors) {
-    let Some(first) = attrs.given(these).next() else { return };
-    if let Some(second) = attrs.given(those).find(|second| *second != first) {
+/// None of `these` may stand beside another attribute that is one of `those`.
+fn conflict(attrs: &Attrs, these: AttrSet, those: AttrSet, errors: &Errors) {
+    let Some(first) = attrs.first(these) else { return };
+    if let Some(second) = attrs.first(those.without(attrs.given(these).first())) {
         errors.at(second, format!("`{second}` conflicts with `{first}`: remove one of them"));
     }
 }
 
-fn needs(attrs: &Attrs, these: &[&str], one_of: &[&str], errors: &Errors) {
-    if let (Some(name), false) = (attrs.given(these).next(), attrs.has(one_of)) {
-        errors.at(
-            name,
-            format!("`{name}` means nothing alone: add {}", choices(one_of.iter().map(|name| format!("`{name}`")))),
-        );
+/// Each of `these` needs one of the `companions`, which the message lists in the order given.
+fn needs(attrs: &Attrs, these: AttrSet, companions: &[AttrSet], errors: &Errors) {
+    let Some(name) = attrs.first(these) else { return };
+    if !companions.iter().any(|companion| attrs.has(*companion)) {
+        let names = companions.iter().copied().flat_map(names).map(|name| format!("`{name}`"));
+        errors.at(name, format!("`{name}` means nothing alone: add {}", choices(names)));
     }
 }
 
-fn alternatives(attrs: &Attrs, errors: &Errors) {
-    for group in [ORDERS, SOURCES, ENDS, LENGTHS, FORMS, &["some_if", "trailing"], &["tag", "other"]] {
-        conflict(attrs, group, group, errors);
-    }
-    conflict(attrs, &["rest"], ENDS, errors);
-    conflict(attrs, &["len", "len_is"], &["nul_padded"], errors);
-    conflict(attrs, &["other"], &["when"], errors);
-    conflict(attrs, &["bitflags"], &["null", "some_if", "trailing"], errors);
-}
-
-fn only(attrs: &Attrs, owners: &[&str], allowed: &[&[&str]], errors: &Errors) {
-    let Some(owner) = attrs.given(owners).next() else { return };
-    let is_allowed = |name| owners.contains(name) || allowed.iter().any(|group| group.contains(name));
-    if let Some((_, name)) = attrs.names().iter().find(|(name, _)| !is_allowed(name)) {
+/// Beside one of the `owners`, only the `allowed` attributes may stand.
+fn only(attrs: &Attrs, owners: AttrSet, allowed: AttrSet, errors: &Errors) {
+    let Some(owner) = attrs.first(owners) else { return };
+    if let Some(name) = attrs.first(AttrSet::ALL.without(owners | allowed)) {
         errors.at(name, format!("`{name}` has no meaning beside `{owner}`: remove it"));
     }
 }
 
+/// Attributes that answer the same question exclude each other.
+fn alternatives(attrs: &Attrs, errors: &Errors) {
+    for group in [ORDERS, SOURCES, ENDS, LENGTHS, FORMS, PRESENCES, TAG | OTHER] {
+        conflict(attrs, group, group, errors);
+    }
+    conflict(attrs, REST, ENDS, errors);
+    conflict(attrs, LEN | LEN_IS, NUL_PADDED, errors);
+    conflict(attrs, OTHER, WHEN, errors);
+    conflict(attrs, BITFLAGS, NULL | PRESENCES, errors);
+}
+
 fn skipped_is_nothing_else(attrs: &Attrs, errors: &Errors) {
-    only(attrs, &["skip"], &[&["default"]], errors);
+    only(attrs, SKIP, DEFAULT, errors);
 }
 
 fn computed_has_only_a_repr(attrs: &Attrs, errors: &Errors) {
-    let fillers = ["magic", "pad", "align", "magic_after", "pad_after", "align_after"];
-    only(attrs, SOURCES, &[ORDERS, RULES, &fillers, &["repr", "over", "canonical", "when", "ctx"]], errors);
+    only(attrs, SOURCES, ORDERS | PREFIX_OPTIONS | FILLERS | REPR | OVER | CANONICAL | WHEN | CTX, errors);
 }
 
 fn forms_are_not_lists(attrs: &Attrs, errors: &Errors) {
-    if let (Some(form), Some(list)) = (attrs.given(FORMS).next(), attrs.given(&["count", "count_is", "each"]).next()) {
+    if let (Some(form), Some(list)) = (attrs.first(FORMS), attrs.first(COUNT | COUNT_IS | EACH)) {
         errors.at(form, format!("`{form}` would apply to the whole list beside `{list}`: move it into `each(...)`"));
     }
-    conflict(attrs, &["cstr", "nul_padded"], &["each"], errors);
+    conflict(attrs, CSTR | NUL_PADDED, EACH, errors);
 }
 
 fn companions(attrs: &Attrs, errors: &Errors) {
-    needs(attrs, &["default"], &["when", "skip"], errors);
-    needs(attrs, &["checksum"], &["over"], errors);
-    needs(attrs, &["over"], &["checksum"], errors);
-    if let (Some(source), None) = (attrs.given(SOURCES).next(), &attrs.repr) {
+    needs(attrs, DEFAULT, &[WHEN, SKIP], errors);
+    needs(attrs, CHECKSUM, &[OVER], errors);
+    needs(attrs, OVER, &[CHECKSUM], errors);
+    if let (Some(source), None) = (attrs.first(SOURCES), &attrs.repr) {
         errors.at(source, format!("`{source}` needs the integer that holds it: add `repr = INT`"));
     }
 }
 
-fn rules_have_one_owner(attrs: &Attrs, errors: &Errors) {
-    const PREFIXES: &[&str] = &["len", "count", "len_of", "count_of"];
-    needs(attrs, &["includes_self"], &["len", "len_of"], errors);
-    needs(attrs, &["unit", "bias"], PREFIXES, errors);
-    needs(attrs, &["min", "max"], &[PREFIXES, &["len_is", "count_is", "cstr", "until", "rest"]].concat(), errors);
-    if let (Some(rule), 2) = (attrs.given(&["unit", "bias", "min", "max"]).next(), attrs.given(PREFIXES).count()) {
-        errors.at(rule, format!("`{rule}` could mean the `len` or the `count`: move one of them to a type of its own"));
+fn options_have_one_owner(attrs: &Attrs, errors: &Errors) {
+    needs(attrs, INCLUDES_SELF, &[LEN, LEN_OF], errors);
+    needs(attrs, UNIT | BIAS, &[PREFIXES], errors);
+    needs(attrs, MIN | MAX, &[PREFIXES, LIMITED], errors);
+    if let (Some(option), 2) = (attrs.first(UNIT | BIAS | MIN | MAX), attrs.given(PREFIXES).count()) {
+        let fix = "move one of them to a type of its own";
+        errors.at(option, format!("`{option}` could mean the `len` or the `count`: {fix}"));
     }
 }
 
@@ -122,7 +114,7 @@ fn limits_leave_room(attrs: &Attrs, errors: &Errors) {
 
 fn null_has_a_prefix(attrs: &Attrs, errors: &Errors) {
     match attrs.null.as_ref().map(|null| (null, byte_string(&null.value))) {
-        Some((_, None)) => needs(attrs, &["null"], &["len", "count", "repr"], errors),
+        Some((_, None)) => needs(attrs, NULL, &[LEN, COUNT, REPR], errors),
         Some((null, Some(bytes))) if bytes.is_empty() => errors.at(&null.value, "`null` needs at least one byte"),
         _ => {}
     }
@@ -136,8 +128,8 @@ fn canonical_has_a_varint(attrs: &Attrs, errors: &Errors) {
     }
 }
 
-/// Whether a field says anything about its own form, so that its type's `each(...)` does not apply. Digits cannot do
-/// without an end, so `decimal` alone still takes one from the type.
+/// Whether a field describes its own layout, so that its type's `each(...)` does not apply. `decimal` alone does not
+/// count: digits need a length or a terminator, and can take that from the type.
 pub fn has_own_layout(attrs: &Attrs) -> bool {
-    [ENDS, LENGTHS, SOURCES, &["repr", "with", "each", "skip"]].iter().any(|names| attrs.has(names))
+    attrs.has(ENDS | LENGTHS | SOURCES | REPR | WITH | EACH | SKIP)
 }

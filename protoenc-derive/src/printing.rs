@@ -62,7 +62,7 @@ fn words(tokens: TokenStream, is_type: bool) -> Vec<String> {
                     Delimiter::None => inside,
                 }
             }
-            token => token.to_string(),
+            TokenTree::Ident(_) | TokenTree::Punct(_) | TokenTree::Literal(_) => token.to_string(),
         };
         match words.last_mut() {
             Some(last) if joined => last.push_str(&word),

@@ -2,7 +2,7 @@
 //!
 //! A name can be an alias for anything, so a guess never chooses a codec. It only words an error or the
 //! documentation, leaves out a check that would have been redundant, adds a bound that a field could not do without,
-//! or offers fields to the runtime together.
+//! or picks neighbouring numbers for the runtime to write in one step.
 
 use syn::{GenericArgument, Ident, PathArguments, PathSegment, Type};
 

@@ -9,7 +9,7 @@ pub fn mentions(tokens: &dyn ToTokens, wanted: &dyn Fn(&Ident) -> bool) -> bool 
     tokens.to_token_stream().into_iter().any(|token| match token {
         TokenTree::Ident(ident) => wanted(&ident),
         TokenTree::Group(group) => mentions(&group.stream(), wanted),
-        _ => false,
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
     })
 }
 
@@ -27,7 +27,7 @@ pub fn mentions_lifetime(tokens: &dyn ToTokens, generics: &Generics) -> bool {
     generics.lifetimes().any(|param| mentions(tokens, &|ident| *ident == param.lifetime.ident))
 }
 
-/// Replaces identifiers. `replace` also learns whether one is a lifetime's.
+/// Replaces identifiers. The second argument of `replace` says whether the identifier names a lifetime.
 fn map_idents(tokens: TokenStream, replace: &dyn Fn(Ident, bool) -> Ident) -> TokenStream {
     let mut after_tick = false;
     let convert = |token| {
@@ -58,7 +58,7 @@ pub fn with_static_lifetimes(tokens: TokenStream, generics: &Generics) -> TokenS
     })
 }
 
-/// Where the first and the last of the tokens stand.
+/// The spans of the first and the last token.
 pub fn outer_spans(tokens: &dyn ToTokens) -> (Span, Span) {
     let mut spans = tokens.to_token_stream().into_iter().map(|token| token.span());
     let first = spans.next().unwrap_or_else(Span::call_site);

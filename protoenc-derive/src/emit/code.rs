@@ -83,7 +83,7 @@ impl Code {
         Self { value: Some(quote!(if #condition { __p::Some(#value) } else { __p::None })), ..self }
     }
 
-    /// Swaps the codec for one that suits every field if the type has a reported mistake, so that no more errors follow.
+    /// If the type has a reported mistake, swaps the codec for one that suits every field, so no more errors follow.
     pub fn gated(self) -> Self {
         let ty = &self.ty;
         let gated = if self.is_inferred() { quote!(_) } else { quote!(__p::Gated<__Gate, #ty>) };

@@ -5,11 +5,12 @@ use quote::ToTokens;
 
 use super::Lowering;
 use crate::model::{BitField, Order};
+use crate::syntax::attrs::{ALIGN, COUNT, LEN, MAGIC};
 use crate::syntax::{Attrs, IntName, Padding, Slot};
 
 /// A run that has not reached a byte boundary yet.
 #[derive(Default)]
-pub struct Run {
+pub struct BitRun {
     /// Each with its field (`None` for the tag) and its offset in bits.
     members: Vec<(Option<usize>, IntName, u32)>,
     pub bits: u32,
@@ -18,8 +19,8 @@ pub struct Run {
     last: TokenStream,
 }
 
-impl Run {
-    pub fn is_open(&self) -> bool {
+impl BitRun {
+    pub fn is_unfinished(&self) -> bool {
         self.bits > 0
     }
 
@@ -42,18 +43,18 @@ impl Run {
 
 impl Lowering<'_> {
     /// The members of a run that has reached a byte boundary.
-    pub(super) fn close_run(&self, run: Run, lsb_first: bool) -> Vec<BitField> {
+    pub(super) fn finish_run(&self, run: BitRun, lsb_first: bool) -> Vec<BitField> {
         if run.bits > 128 {
             self.errors.at(&run.last, format!("this bit run is {} bits long, but a run is at most 128", run.bits));
         }
         let order = run.order.unwrap_or(Order::Big);
-        let place =
+        let locate =
             |(field, int, offset)| BitField { field, int: self.int_in_run(&int, offset, run.bits, &order, lsb_first) };
-        run.members.into_iter().map(place).collect()
+        run.members.into_iter().map(locate).collect()
     }
 
-    /// Reports a run that something has interrupted.
-    pub(super) fn unfinished(&self, run: &Run) {
+    /// Reports a run that has ended short of a byte boundary.
+    pub(super) fn report_unfinished(&self, run: &BitRun) {
         let (bits, missing) = (run.bits, 8 - run.bits % 8);
         let fix = if run.has_field() || run.members.is_empty() {
             format!("give the next field `repr = u{missing}`, or add `pad_after = u{missing}` here")
@@ -70,7 +71,7 @@ impl Lowering<'_> {
 fn padding_bits(padding: Option<&Slot<Padding>>) -> u32 {
     match padding.map(|padding| &padding.value) {
         Some(Padding::Bits(bits)) => *bits,
-        _ => 0,
+        Some(Padding::Bytes(_)) | None => 0,
     }
 }
 
@@ -79,16 +80,16 @@ pub fn first_int(attrs: &Attrs) -> Option<&IntName> {
     attrs.len.as_ref().or(attrs.count.as_ref()).or(attrs.repr.as_ref()).map(|int| &int.value)
 }
 
-/// The bits reserved before and after a value that is one whole bit run by itself, and takes them out of `attrs`.
-/// `None` if its bits need neighbours.
+/// If a value and its own reserved bits make whole bytes, takes those bits out of `attrs` and returns how many lie
+/// before and after it. `None` if the value has to share a byte with other fields.
 pub fn take_reserved(attrs: &mut Attrs) -> Option<(u32, u32)> {
     let (before, after) = (padding_bits(attrs.pad.as_ref()), padding_bits(attrs.pad_after.as_ref()));
     let Some(bits) = first_int(attrs).and_then(|int| int.kind.bits()) else {
         return (before % 8 == 0 && after % 8 == 0).then_some((0, 0));
     };
     let before = if before % 8 == 0 { 0 } else { before };
-    let after = if (before + bits) % 8 == 0 || attrs.has(&["len", "count"]) { 0 } else { after };
-    let interrupted = (before > 0 && attrs.has(&["align", "magic"])) || (after > 0 && attrs.magic_after.is_some());
+    let after = if (before + bits) % 8 == 0 || attrs.has(LEN | COUNT) { 0 } else { after };
+    let interrupted = (before > 0 && attrs.has(ALIGN | MAGIC)) || (after > 0 && attrs.magic_after.is_some());
     let whole = (before + bits + after) % 8 == 0 && (after > 0 || padding_bits(attrs.pad_after.as_ref()) % 8 == 0);
     if !whole || interrupted || before + bits + after > 128 {
         return None;

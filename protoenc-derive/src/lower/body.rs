@@ -1,18 +1,14 @@
 //! From the fields of a struct or a variant to its parts.
 
-use std::ops::Range;
-
 use super::Lowering;
-use super::bits::Run;
-use super::claims::{Claims, Pending};
-use super::codec::Around;
-use super::computed::Draft;
+use super::bits::BitRun;
+use super::builder::{Builder, FieldParts, Subject};
+use super::claims::Claims;
 use crate::check::{self, has_own_layout};
-use crate::errors::Errors;
-use crate::expr::{Expr, Scope};
-use crate::model::{Amount, Body, Codec, Field, Order, Part, PartKind};
+use crate::model::{Body, Codec, Field, PartKind};
 use crate::spelling;
-use crate::syntax::{self, Attrs, IntName, Slot};
+use crate::syntax::attrs::{PRESENCES, SOURCES};
+use crate::syntax::{self, AttrSet, Attrs, IntName, Slot};
 
 /// What a variant's enum has put before its fields.
 #[derive(Default)]
@@ -21,31 +17,8 @@ pub struct Head<'h> {
     pub tag_bits: Option<(&'h IntName, &'h syn::Ident)>,
     /// Whether the first field is the tag of an `other` variant.
     pub holds_tag: bool,
-    /// Whether errors call a lone tuple field by the variant's name.
+    /// Whether the body is a variant's. Errors then name a lone tuple field by the variant alone.
     pub is_variant: bool,
-}
-
-/// Where a field lies among the parts.
-#[derive(Clone, Default)]
-pub struct Extent {
-    /// With the fillers before it, without those after it.
-    pub parts: Range<usize>,
-    /// Whether it shares its first or last byte with a neighbour.
-    pub starts_in_run: bool,
-    pub ends_in_run: bool,
-}
-
-pub struct Builder<'b> {
-    pub(super) lowering: &'b Lowering<'b>,
-    pub errors: &'b Errors,
-    pub body: Body,
-    pub names: &'b [String],
-    pub extents: Vec<Extent>,
-    pub drafts: Vec<Draft>,
-    container: &'b Attrs,
-    pub run: Run,
-    /// Fields that were skipped in the middle of the open run.
-    pub skipped_in_run: Vec<usize>,
 }
 
 impl Lowering<'_> {
@@ -64,10 +37,10 @@ impl Lowering<'_> {
             errors: self.errors,
             body: Body { site, ..Body::default() },
             names: &names,
-            extents: vec![Extent::default(); fields.len()],
+            field_parts: vec![FieldParts::default(); fields.len()],
             drafts: Vec::new(),
             container,
-            run: Run::default(),
+            run: BitRun::default(),
             skipped_in_run: Vec::new(),
         };
         for (index, field) in fields.iter().enumerate() {
@@ -76,12 +49,12 @@ impl Lowering<'_> {
         self.errors.muted_if(container.broken, || builder.head(head));
         let claims = self.errors.muted_if(container.broken, || builder.claims(&attrs, &sound));
         let lowered = builder.fields(&attrs, &sound, &claims, head.holds_tag);
-        let is_whole = sound.iter().all(|sound| *sound) && self.errors.count() == before;
-        if is_whole {
+        let is_sound = sound.iter().all(|sound| *sound) && self.errors.count() == before;
+        if is_sound {
             builder.finish(fields, &attrs, &claims);
         }
-        let is_whole = is_whole && self.errors.count() == before;
-        self.suspect(&mut builder.body, &lowered, is_whole);
+        let is_sound = is_sound && self.errors.count() == before;
+        self.suspect(&mut builder.body, &lowered, is_sound);
         builder.body
     }
 }
@@ -91,7 +64,6 @@ fn effective(field: &syntax::Field<'_>, container: &Attrs, holds_tag: bool) -> A
     let mut attrs = field.attrs.clone();
     if let Some(each) = container.each.as_ref().filter(|_| !holds_tag && !has_own_layout(&attrs)) {
         let mut shared = (*each.value).clone();
-
         if attrs.decimal.is_some() {
             (shared.repr, shared.with) = (None, None);
         }
@@ -100,11 +72,7 @@ fn effective(field: &syntax::Field<'_>, container: &Attrs, holds_tag: bool) -> A
     attrs
 }
 
-impl<'b> Builder<'b> {
-    pub fn scope(&self, visible: usize) -> Scope<'b> {
-        self.lowering.scope(self.names, visible)
-    }
-
+impl Builder<'_> {
     fn declare(&mut self, field: &syntax::Field<'_>, attrs: &Attrs, is_newtype: bool) {
         let scope = self.scope(self.body.fields.len());
         let resolve = |slot: &Option<Slot<syn::Expr>>| slot.as_ref().map(|slot| self.lowering.expr(&slot.value, scope));
@@ -120,60 +88,12 @@ impl<'b> Builder<'b> {
             when: resolve(&attrs.when),
             default: resolve(&attrs.default),
             skipped: attrs.skip.is_some(),
-            optional: attrs.has(&["some_if", "trailing"]),
+            optional: attrs.has(PRESENCES),
             suspicions: Vec::new(),
         });
     }
 
-    /// The type's byte order at a field. One that fields choose applies only after them.
-    fn type_order(&self, visible: usize) -> Order {
-        let order = self.lowering.order(self.container, self.scope(self.names.len()), &Order::Missing);
-        let too_early = |expr: &Expr| expr.fields().any(|field| field >= visible);
-        if matches!(&order, Order::Runtime(expr) if too_early(expr)) { Order::Missing } else { order }
-    }
-
-    pub(super) fn around(&self, visible: usize, attrs: &Attrs) -> Around<'b> {
-        let scope = self.scope(visible);
-        Around {
-            scope,
-            order: self.lowering.order(attrs, scope, &self.type_order(visible)),
-            lsb_first: self.container.lsb_first.is_some(),
-
-            open: false,
-            counted_by: None,
-            tagged_by: None,
-            reserved: (0, 0),
-        }
-    }
-
-    pub(super) fn push(&mut self, field: Option<usize>, kind: PartKind) {
-        self.end_run();
-        self.body.parts.push(Part { field, kind });
-    }
-
-    fn end_run(&mut self) {
-        if self.run.is_open() {
-            self.lowering.unfinished(&std::mem::take(&mut self.run));
-        }
-    }
-
-    /// Turns the run into a part if it has reached a byte boundary.
-    pub(super) fn settle_run(&mut self, owner: Option<usize>) {
-        if !self.run.is_open() || self.run.bits % 8 != 0 {
-            return;
-        }
-        let (run, lsb_first) = (std::mem::take(&mut self.run), self.container.lsb_first.is_some());
-        let bytes = run.bits / 8;
-        let members = self.lowering.close_run(run, lsb_first);
-        match members.first() {
-            Some(first) => self.push(first.field, PartKind::Bits(members)),
-            None => self.push(owner, PartKind::Filler(Codec::Pad(Amount::Literal(bytes.into())))),
-        }
-        for field in std::mem::take(&mut self.skipped_in_run) {
-            self.push(Some(field), PartKind::Skip);
-        }
-    }
-
+    /// Adds what comes before the fields: a tag in a bit run, the type's magic and its length.
     fn head(&mut self, head: &Head<'_>) {
         let (attrs, around) = (self.container, self.around(0, &Attrs::default()));
         if let Some((tag, variant)) = head.tag_bits {
@@ -183,7 +103,7 @@ impl<'b> Builder<'b> {
             self.push(None, PartKind::Filler(Codec::Magic(self.lowering.bytes(&magic.value))));
         }
         if let Some(len) = &attrs.len {
-            self.prefix(self.body.site.clone(), &len.value, attrs, &around, Pending::Everything);
+            self.prefix(self.body.site.clone(), &len.value, attrs, &around, Subject::Everything);
         }
     }
 
@@ -195,12 +115,13 @@ impl<'b> Builder<'b> {
                 self.tag_holder(attrs);
                 continue;
             }
-            // A field with a mistake may have been meant to finish a run, to start one, or to give this one its end.
-            let doubtful =
-                !sound[index] || (!all_sound && self.run.is_open()) || (claims.failed && !has_own_layout(attrs));
+            // Errors here may only follow from a mistake in another field, which was meant to start or finish a bit
+            // run, or to hold this field's length.
+            let is_muted =
+                !sound[index] || (!all_sound && self.run.is_unfinished()) || (claims.failed && !has_own_layout(attrs));
             let before = errors.count();
-            errors.muted_if(doubtful, || self.field(index, attrs.clone(), claims));
-            if !doubtful && !errors.is_muted() && errors.count() == before && !attrs.has(check::SOURCES) {
+            errors.muted_if(is_muted, || self.field(index, attrs.clone(), claims));
+            if !is_muted && !errors.is_muted() && errors.count() == before && !attrs.has(SOURCES) {
                 lowered.push(index);
             }
         }
@@ -209,10 +130,10 @@ impl<'b> Builder<'b> {
     }
 
     fn tag_holder(&mut self, attrs: &Attrs) {
-        if let Some(name) = attrs.names().first().map(|(_, name)| name) {
+        if let Some(name) = attrs.first(AttrSet::ALL) {
             self.errors
                 .at(name, "this field holds the tag, whose form is the enum's `tag_type`: remove its attributes");
         }
-        self.extents[0].parts = self.body.parts.len()..self.body.parts.len();
+        self.field_parts[0].parts = self.body.parts.len()..self.body.parts.len();
     }
 }

@@ -1,36 +1,22 @@
-//! Which fields a `Computed` field describes, and what that gives them.
+//! Which fields each `Computed` field describes. Those fields then get their length, count or tag from it.
 
 use std::ops::Range;
 
 use quote::ToTokens;
 
-use super::body::Builder;
-use super::codec::Around;
-use crate::check::{ENDS, FORMS, SOURCES};
+use super::around::Around;
+use super::builder::{Builder, Subject};
 use crate::errors::nearest;
+use crate::syntax::attrs::{EACH, ENDS, FORMS, SKIP, SOURCES};
 use crate::syntax::{self, Attrs, FieldRange, Slot};
-
-#[derive(Clone)]
-pub enum Pending {
-    /// The length of all the fields.
-    Everything,
-    /// The length of the value that follows.
-    NextPart,
-    Len(Range<usize>),
-    Count(usize),
-    Fields(Range<usize>),
-    Tag(usize),
-    Checksum(Range<usize>),
-    Value,
-}
 
 /// What the declared computed fields say about the others.
 #[derive(Default)]
 pub struct Claims {
-    pub sources: Vec<(usize, Pending)>,
-    /// The fields that may take what an earlier length leaves.
+    pub subjects: Vec<(usize, Subject)>,
+    /// The fields that are last in an earlier length's range, and so end where it ends.
     open: Vec<usize>,
-    /// Whether one names a field that does not exist, so that some field lacks what it was meant to get.
+    /// Whether one has a mistake, so that some other field may lack the length, count or tag meant for it.
     pub failed: bool,
 }
 
@@ -38,11 +24,18 @@ impl Claims {
     /// Gives a field what earlier computed fields provide.
     pub fn apply<'a>(&self, field: usize, attrs: &Attrs, mut around: Around<'a>) -> Around<'a> {
         around.open |= self.open.contains(&field);
-        for (computed, pending) in self.sources.iter().filter(|(computed, _)| *computed < field) {
-            match pending {
-                Pending::Count(list) if *list == field && !attrs.has(ENDS) => around.counted_by = Some(*computed),
-                Pending::Tag(tagged) if *tagged == field => around.tagged_by = Some(*computed),
-                _ => {}
+        for (computed, subject) in self.subjects.iter().filter(|(computed, _)| *computed < field) {
+            match subject {
+                Subject::Count(list) if *list == field && !attrs.has(ENDS) => around.counted_by = Some(*computed),
+                Subject::Tag(tagged) if *tagged == field => around.tagged_by = Some(*computed),
+                Subject::Everything
+                | Subject::NextPart
+                | Subject::Len(_)
+                | Subject::Count(_)
+                | Subject::Fields(_)
+                | Subject::Tag(_)
+                | Subject::Checksum(_)
+                | Subject::Value => {}
             }
         }
         around
@@ -74,42 +67,42 @@ impl Builder<'_> {
         (start < end).then_some(start..end)
     }
 
-    fn pending(&self, field: usize, all: &[Attrs]) -> Option<Pending> {
+    fn subject(&self, field: usize, all: &[Attrs]) -> Option<Subject> {
         let attrs = &all[field];
         if let Some(range) = &attrs.len_of {
-            return self.fields_in(range).map(Pending::Len);
+            return self.fields_in(range).map(Subject::Len);
         }
         if let Some(range) = &attrs.over {
-            return self.fields_in(range).map(Pending::Checksum);
+            return self.fields_in(range).map(Subject::Checksum);
         }
         if let Some(range) = &attrs.count_of {
             let fields = self.fields_in(range)?;
             return Some(if range.value.end.is_some() {
-                Pending::Fields(fields)
+                Subject::Fields(fields)
             } else {
-                Pending::Count(fields.start)
+                Subject::Count(fields.start)
             });
         }
-        let Some(range) = &attrs.tag_of else { return Some(Pending::Value) };
+        let Some(range) = &attrs.tag_of else { return Some(Subject::Value) };
         let tagged = self.fields_in(range)?.start;
         if range.value.end.is_some() || tagged <= field {
             self.errors.at(&range.name, "`tag_of` names one enum field further on");
-        } else if let Some(name) = all[tagged].given(&[FORMS, ENDS, &["each", "skip"]].concat()).next() {
+        } else if let Some(name) = all[tagged].first(FORMS | ENDS | EACH | SKIP) {
             self.errors.at(name, format!("`{name}` has no meaning on an enum whose tag is in a `tag_of` field"));
         }
-        Some(Pending::Tag(tagged))
+        Some(Subject::Tag(tagged))
     }
 
     pub fn claims(&self, attrs: &[Attrs], sound: &[bool]) -> Claims {
         let mut claims = Claims::default();
         for field in (0..attrs.len()).filter(|field| attrs[*field].has(SOURCES) || attrs[*field].broken) {
-            match self.errors.muted_if(!sound[field], || self.pending(field, attrs)) {
-                Some(pending) if attrs[field].has(SOURCES) => {
-                    if let Pending::Len(fields) = &pending {
+            match self.errors.muted_if(!sound[field], || self.subject(field, attrs)) {
+                Some(subject) if attrs[field].has(SOURCES) => {
+                    if let Subject::Len(fields) = &subject {
                         let last = fields.end - 1;
                         claims.open.extend((last > field && can_rely_on(&attrs[last], &attrs[field])).then_some(last));
                     }
-                    claims.sources.push((field, pending));
+                    claims.subjects.push((field, subject));
                 }
                 Some(_) => claims.failed |= crate::spelling::is_named(&self.body.fields[field].ty, &["Computed"]),
                 None => claims.failed = true,

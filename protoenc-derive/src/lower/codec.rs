@@ -3,37 +3,13 @@
 use std::cell::OnceCell;
 
 use super::Lowering;
+use super::around::Around;
 use super::bits::take_reserved;
-use crate::check::{self, ENDS, LENGTHS};
+use crate::check;
 use crate::expr::{self, Scope};
-use crate::model::{Amount, Bytes, Codec, Order, Place, PrefixOptions};
+use crate::model::{Amount, Bytes, Codec, PrefixOptions};
+use crate::syntax::attrs::{COUNT, ENDS, LEN, LENGTHS, PAD, PAD_AFTER, REPR};
 use crate::syntax::{Attrs, Padding};
-
-/// What a value gets from around it.
-#[derive(Clone)]
-pub struct Around<'a> {
-    pub scope: Scope<'a>,
-    pub order: Order,
-    pub lsb_first: bool,
-
-    /// Whether it may take all that is left.
-    pub open: bool,
-    /// The computed fields that hold its count and its tag.
-    pub counted_by: Option<usize>,
-    pub tagged_by: Option<usize>,
-    /// Reserved bits before and after its integer, with which that makes up whole bytes.
-    pub reserved: (u32, u32),
-}
-
-impl Around<'_> {
-    fn place(&self) -> Place {
-        match self.tagged_by {
-            Some(field) => Place::External { field, is_open: self.open },
-            None if self.open => Place::Open,
-            None => Place::Closed,
-        }
-    }
-}
 
 impl Lowering<'_> {
     fn padding(&self, padding: &Padding, scope: Scope<'_>) -> Codec {
@@ -58,10 +34,10 @@ impl Lowering<'_> {
         [magic, pad, align].into_iter().flatten().collect()
     }
 
-    /// The codec for everything in `attrs` but `when`, with the given fillers inside its presence.
+    /// The codec for everything in `attrs` but `when`. The fillers are left out with the value if that is `None`.
     pub(super) fn codec(&self, attrs: &Attrs, around: &Around<'_>, before: Vec<Codec>, after: Vec<Codec>) -> Codec {
         let scope = around.scope;
-        let mut codec = self.nullable(attrs, around);
+        let mut codec = self.with_null(attrs, around);
         codec = after.into_iter().fold(codec, |inner, filler| Codec::After(filler.into(), inner.into()));
         codec = before.into_iter().rfold(codec, |inner, filler| Codec::Before(filler.into(), inner.into()));
         if let Some(ctx) = &attrs.ctx {
@@ -74,8 +50,9 @@ impl Lowering<'_> {
         }
     }
 
-    fn nullable(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
-        let mut codec = self.sized(attrs, around);
+    /// The value with what stands for `None`, if it has that.
+    fn with_null(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
+        let mut codec = self.with_length(attrs, around);
         let Some(null) = &attrs.null else { return codec };
         if expr::byte_string(&null.value).is_some() {
             return Codec::NullBytes(self.bytes(&null.value), codec.into());
@@ -97,7 +74,7 @@ impl Lowering<'_> {
     }
 
     /// The value with its length, if it has one.
-    fn sized(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
+    fn with_length(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
         let mut options = self.options(attrs, around.scope);
         // The options belong to a prefix if there is one, and otherwise to the outermost end.
         let own = if attrs.len.is_some() || (attrs.has(LENGTHS) && attrs.count.is_none()) {
@@ -110,7 +87,7 @@ impl Lowering<'_> {
             reserved: if attrs.len.is_some() { (0, 0) } else { around.reserved },
             ..around.clone()
         };
-        let inner = Box::new(self.ended(attrs, options, &inside));
+        let inner = Box::new(self.with_end(attrs, options, &inside));
         if let Some(len) = &attrs.len {
             if !len.value.kind.is_fixed() && inner.contains(&|codec| matches!(codec, Codec::Align(_))) {
                 self.errors.at(&len.name, ALIGN_IN_VARINT);
@@ -126,7 +103,7 @@ impl Lowering<'_> {
     }
 
     /// The value with its count or terminator, if it has one.
-    fn ended(&self, attrs: &Attrs, options: PrefixOptions, around: &Around<'_>) -> Codec {
+    fn with_end(&self, attrs: &Attrs, options: PrefixOptions, around: &Around<'_>) -> Codec {
         let terminator = match &attrs.until {
             Some(until) if expr::byte_string(&until.value).is_some_and(|bytes| bytes.is_empty()) => {
                 self.errors.at(&until.value, "a terminator needs at least one byte");
@@ -156,6 +133,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// The codec that replaces the value's own layout, if there is one.
     fn form(&self, attrs: &Attrs, around: &Around<'_>) -> Option<Codec> {
         if let Some(decimal) = &attrs.decimal {
             if !around.open && !attrs.has(ENDS) {
@@ -170,13 +148,14 @@ impl Lowering<'_> {
         with.or_else(|| attrs.repr.as_ref().map(|repr| Codec::Repr(self.int(&repr.value, attrs, around))))
     }
 
+    /// The codec of a list's elements, from its `each(...)`.
     fn elements(&self, list: &Attrs, around: &Around<'_>) -> Codec {
         let mut attrs = list.each.as_ref().map(|each| (*each.value).clone()).unwrap_or_default();
         let sound = check::field(&attrs, self.errors);
         self.errors.muted_if(!sound, || {
             let scope = Scope { has_index: true, ..around.scope };
             let reserved = take_reserved(&mut attrs).unwrap_or_else(|| {
-                let at = attrs.given(&["repr", "len", "count", "pad", "pad_after"]).next();
+                let at = attrs.first(REPR | LEN | COUNT | PAD | PAD_AFTER);
                 self.errors.at(at, "an element must be a whole number of bytes: add reserved bits, as in `pad = u4`");
                 attrs = Attrs::default();
                 (0, 0)
@@ -184,7 +163,6 @@ impl Lowering<'_> {
             let around = Around {
                 scope,
                 order: self.order(&attrs, scope, &around.order),
-
                 open: false,
                 counted_by: None,
                 tagged_by: None,

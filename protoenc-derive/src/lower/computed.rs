@@ -5,28 +5,18 @@ use std::ops::Range;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
-use super::body::Builder;
-use super::claims::{Claims, Pending, can_rely_on};
-use crate::check::SOURCES;
+use super::builder::{Builder, Draft, Subject};
+use super::claims::{Claims, can_rely_on};
 use crate::model::{Codec, Computed, Int, PartKind, Source};
+use crate::syntax::attrs::SOURCES;
 use crate::syntax::{self, Attrs};
 
-/// A computed field whose parts are not all there yet.
-pub struct Draft {
-    pub field: usize,
-    pub pending: Pending,
-    pub attrs: Attrs,
-    /// How many fields its expressions see.
-    pub visible: usize,
-    pub at: TokenStream,
-}
-
 impl Builder<'_> {
-    /// Resolves what refers to other parts, now that all are there.
+    /// Once all parts are known: resolves the computed fields, checks `rest` and `trailing`, and makes the plan.
     pub fn finish(&mut self, fields: &[syntax::Field<'_>], attrs: &[Attrs], claims: &Claims) {
-        for (field, pending) in claims.sources.iter().cloned() {
-            let at = attrs[field].given(SOURCES).next().into_token_stream();
-            self.drafts.push(Draft { field, pending, attrs: attrs[field].clone(), visible: field, at });
+        for (field, subject) in claims.subjects.iter().cloned() {
+            let at = attrs[field].first(SOURCES).into_token_stream();
+            self.drafts.push(Draft { field, subject, attrs: attrs[field].clone(), visible: field, at });
         }
         let (drafts, before) = (std::mem::take(&mut self.drafts), self.errors.count());
         for draft in &drafts {
@@ -43,16 +33,15 @@ impl Builder<'_> {
     fn holder(&self, field: usize) -> Option<(usize, Int)> {
         self.body.parts.iter().enumerate().find_map(|(index, part)| match &part.kind {
             PartKind::Bits(run) => Some((index, run.iter().find(|member| member.field == Some(field))?.int.clone())),
-            PartKind::Value(codec) if part.field == Some(field) => match codec.inner().unwrap_or(codec) {
-                Codec::Repr(int) => Some((index, int.clone())),
-                _ => None,
-            },
-            _ => None,
+            PartKind::Value(codec) if part.field == Some(field) => {
+                Some((index, codec.layers().find_map(Codec::int)?.clone()))
+            }
+            PartKind::Value(_) | PartKind::Filler(_) | PartKind::Skip => None,
         })
     }
 
     fn parts_of(&self, fields: &Range<usize>, at: &TokenStream) -> Range<usize> {
-        let (first, last) = (&self.extents[fields.start], &self.extents[fields.end - 1]);
+        let (first, last) = (&self.field_parts[fields.start], &self.field_parts[fields.end - 1]);
         if first.starts_in_run || last.ends_in_run {
             self.errors.at(at, "this range starts or ends inside a bit run: it must cover whole bytes");
         }
@@ -63,8 +52,8 @@ impl Builder<'_> {
         let (Draft { field, attrs, at, .. }, scope) = (draft, self.scope(draft.visible));
         let (part, int) = self.holder(*field)?;
         let options = self.lowering.options(attrs, scope);
-        let source = match &draft.pending {
-            Pending::Everything => {
+        let source = match &draft.subject {
+            Subject::Everything => {
                 let shares_run =
                     matches!(&self.body.parts[part].kind, PartKind::Bits(run) if run.last()?.field != Some(*field));
                 if shares_run {
@@ -73,21 +62,21 @@ impl Builder<'_> {
                 }
                 Source::Len { parts: part + 1..self.body.parts.len(), options }
             }
-            Pending::NextPart => {
+            Subject::NextPart => {
                 let value =
                     self.body.parts[part + 1..].iter().position(|part| matches!(part.kind, PartKind::Value(_)))?;
                 Source::Len { parts: part + 1..part + 2 + value, options }
             }
-            Pending::Len(fields) => Source::Len { parts: self.parts_of(fields, at), options },
-            Pending::Count(list) => {
+            Subject::Len(fields) => Source::Len { parts: self.parts_of(fields, at), options },
+            Subject::Count(list) => {
                 let mut used = self.body.fields[*list].when.iter().flat_map(|when| when.fields());
                 Source::Count { list: *list, options, counts_absent: used.any(|used| used == *field) }
             }
-            Pending::Fields(fields) => Source::Fields {
+            Subject::Fields(fields) => Source::Fields {
                 fields: fields.clone().filter(|field| !self.body.fields[*field].skipped).collect(),
                 options,
             },
-            Pending::Tag(tagged) => {
+            Subject::Tag(tagged) => {
                 if !can_rely_on(&all[*tagged], attrs) {
                     let name = &self.names[*tagged];
                     self.errors.at(
@@ -97,13 +86,13 @@ impl Builder<'_> {
                 }
                 Source::Tag(*tagged)
             }
-            Pending::Checksum(fields) => {
+            Subject::Checksum(fields) => {
                 if !int.is_fixed() {
                     self.errors.at(at, "a checksum is filled in last, so its `repr` must have a fixed width");
                 }
                 Source::Checksum { ty: attrs.checksum.as_ref()?.value.clone(), parts: self.parts_of(fields, at) }
             }
-            Pending::Value => {
+            Subject::Value => {
                 Source::Value(self.lowering.expr(&attrs.value.as_ref()?.value, self.scope(self.names.len())))
             }
         };

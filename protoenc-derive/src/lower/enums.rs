@@ -1,7 +1,6 @@
 //! Enums: how their variants are told apart.
 
 use quote::ToTokens;
-
 use syn::ext::IdentExt;
 
 use super::Lowering;
@@ -10,6 +9,7 @@ use crate::check;
 use crate::errors::UNREACHABLE;
 use crate::expr;
 use crate::model::{Bytes, Codec, Enum, Int, Order, PartKind, Tag, Tagging, Variant};
+use crate::syntax::attrs::{MAGIC, PREFIX_OPTIONS, TAG, WHEN};
 use crate::syntax::{self, Attrs, IntName, Item};
 
 impl Lowering<'_> {
@@ -23,7 +23,7 @@ impl Lowering<'_> {
         for variant in written {
             let mut own = inherited(&variant.attrs, attrs);
             check::container(&own, self.errors);
-            // One that the tag leaves unfinished is the same mistake in every variant.
+            // If the tag leaves a bit run unfinished, every variant has that mistake, so only the first reports it.
             own.broken |= tag_bits.is_some() && self.errors.count() > before;
             let tag = self.tag(variant, tagged, &mut discriminant);
             let head = Head {
@@ -104,10 +104,10 @@ impl Lowering<'_> {
     }
 
     fn check_tags(&self, tag_type: Option<&IntName>, written: &[syntax::Variant<'_>], variants: &[Variant]) {
-        let sound: Vec<_> = variants.iter().zip(written).filter(|(_, source)| !source.attrs.broken).collect();
-        for (index, (variant, source)) in sound.iter().enumerate() {
+        let sound: Vec<_> = variants.iter().zip(written).filter(|(_, declared)| !declared.attrs.broken).collect();
+        for (index, (variant, declared)) in sound.iter().enumerate() {
             let mut earlier = sound[..index].iter().map(|(earlier, _)| earlier);
-            if let (Some(other), true) = (&source.attrs.other, variant.is_other()) {
+            if let (Some(other), true) = (&declared.attrs.other, variant.is_other()) {
                 if let Some(first) = earlier.find(|earlier| earlier.is_other()) {
                     let message = format!("`{}` is already the `other` variant: give this one a `tag`", first.ident);
                     self.errors.at(&other.name, message);
@@ -129,7 +129,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Refuses a variant that an earlier one always takes the bytes of. Wrapped types are left to the compiler.
+    /// Refuses a variant whose bytes an earlier one always matches. A generated assertion covers magic inside a field's
+    /// type, which cannot be seen here.
     fn check_reachable(&self, written: &[syntax::Variant<'_>], variants: &[Variant]) {
         let magic = |variant: &Variant| match variant.body.parts.first().map(|part| &part.kind) {
             Some(PartKind::Filler(Codec::Magic(Bytes::Literal(bytes)))) => Some(bytes.clone()),
@@ -158,18 +159,18 @@ impl Lowering<'_> {
                 }
             })
             .map(|int| {
-                // Where the tag comes first in memory, the rest of the run does not move it.
+                // If the tag is in the run's first bytes, only those are read, and the run's length does not matter.
                 let (bits, total) = (name.kind.bits().unwrap_or(0), int.bytes * 8);
                 let bytes = bits.div_ceil(8);
                 match int.order {
                     Order::Big if int.shift + bits == total => Int { bytes, shift: bytes * 8 - bits, ..int },
                     Order::Little if int.shift == 0 => Int { bytes, ..int },
-                    _ => int,
+                    Order::Missing | Order::Big | Order::Little | Order::Native | Order::Runtime(_) => int,
                 }
             })
             .collect();
-        let place = |int: &Int| (int.bytes, int.shift, int.bytes > 1 && matches!(int.order, Order::Big));
-        if ints.iter().any(|int| place(int) != place(&ints[0])) {
+        let location = |int: &Int| (int.bytes, int.shift, int.bytes > 1 && matches!(int.order, Order::Big));
+        if ints.iter().any(|int| location(int) != location(&ints[0])) {
             let message = "in this byte and bit order, the tag's place depends on the length of its bit run: \
                            make the first run equally long in all variants";
             self.errors.at(&name.written, message);
@@ -180,19 +181,18 @@ impl Lowering<'_> {
 
 /// Whether an enum without `tag_type` is meant for `repr` or `tag_of`, and not to be told apart by its bytes.
 fn has_tags(variants: &[syntax::Variant<'_>]) -> bool {
-    let any = |names: &[&str]| variants.iter().any(|variant| variant.attrs.has(names));
+    let any = |attrs| variants.iter().any(|variant| variant.attrs.has(attrs));
     let is_bare = |variant: &syntax::Variant<'_>| variant.fields.is_empty() || variant.attrs.other.is_some();
     let numbered = variants.iter().any(|variant| variant.discriminant.is_some())
         || (variants.len() > 1 && variants.iter().all(is_bare));
-    any(&["tag"]) || (numbered && !any(&["magic", "when"]))
+    any(TAG) || (numbered && !any(MAGIC | WHEN))
 }
 
-/// A variant's attributes, with what its enum says where it is silent.
+/// A variant's attributes, with its enum's filling in for those that it does not give.
 fn inherited(variant: &Attrs, enumeration: &Attrs) -> Attrs {
     let mut shared = Attrs { magic: None, ..enumeration.clone() };
-
     if variant.len.is_some() || enumeration.len.is_none() {
-        shared.clear_rules();
+        shared.remove(PREFIX_OPTIONS);
     }
     let mut attrs = variant.clone();
     attrs.inherit(shared);

@@ -2,34 +2,34 @@
 
 use quote::ToTokens;
 
+use super::around::Around;
 use super::bits::{first_int, take_reserved};
-use super::body::{Builder, Extent};
-use super::claims::{Claims, Pending};
-use super::codec::Around;
-use super::computed::Draft;
-use crate::check::{ENDS, LENGTHS, SOURCES};
+use super::builder::{Builder, Draft, FieldParts, Subject};
+use super::claims::Claims;
 use crate::model::{BitField, Codec, Field, PartKind};
+use crate::syntax::attrs::{COUNT, ENDS, LEN, LENGTHS, NULL, PREFIX_OPTIONS, PRESENCES, SOURCES, WHEN};
 use crate::syntax::{Attrs, IntName, Padding, Slot};
 
 impl Builder<'_> {
     pub(super) fn field(&mut self, index: usize, mut attrs: Attrs, claims: &Claims) {
         let (start, starts_in_run) = (self.body.parts.len(), self.run.has_field());
         if attrs.skip.is_some() {
-            if self.run.is_open() {
+            if self.run.is_unfinished() {
                 self.skipped_in_run.push(index)
             } else {
                 self.push(Some(index), PartKind::Skip)
             }
-            self.extents[index] = Extent { parts: start..start, starts_in_run, ends_in_run: self.run.is_open() };
+            self.field_parts[index] =
+                FieldParts { parts: start..start, starts_in_run, ends_in_run: self.run.is_unfinished() };
             return;
         }
         let mut around = claims.apply(index, &attrs, self.around(index, &attrs));
 
-        let reserved = if self.run.is_open() { None } else { take_reserved(&mut attrs) };
+        let reserved = if self.run.is_unfinished() { None } else { take_reserved(&mut attrs) };
         let shares_bytes = reserved.is_none();
         around.reserved = reserved.unwrap_or_default();
-        if let Some(name) = attrs.given(&["when", "some_if", "trailing", "null"]).next().filter(|_| shares_bytes) {
-            if first_int(&attrs).is_some_and(|int| int.kind.is_fixed()) || !self.run.is_open() {
+        if let Some(name) = attrs.first(WHEN | PRESENCES | NULL).filter(|_| shares_bytes) {
+            if first_int(&attrs).is_some_and(|int| int.kind.is_fixed()) || !self.run.is_unfinished() {
                 let fix = "give the optional bits a type of their own";
                 self.errors.at(name, format!("`{name}` cannot go on a field that shares its bytes with others: {fix}"));
             }
@@ -48,8 +48,11 @@ impl Builder<'_> {
         self.reserve_bits(index, &mut attrs.pad_after);
         // A field's own reserved bits belong to the byte that it ends in.
         let finished_run = self.body.parts.get(end).is_some_and(|part| matches!(part.kind, PartKind::Bits(_)));
-        self.extents[index] =
-            Extent { parts: start..end + usize::from(finished_run), starts_in_run, ends_in_run: self.run.is_open() };
+        self.field_parts[index] = FieldParts {
+            parts: start..end + usize::from(finished_run),
+            starts_in_run,
+            ends_in_run: self.run.is_unfinished(),
+        };
         self.fillers_after(index, &attrs);
     }
 
@@ -59,6 +62,7 @@ impl Builder<'_> {
         }
     }
 
+    /// Adds the value itself. A length or count that shares its bytes with other fields becomes a separate prefix.
     fn value(
         &mut self,
         index: usize,
@@ -69,20 +73,25 @@ impl Builder<'_> {
     ) {
         let first = first_int(attrs).cloned();
         let in_run = shares_bytes
-            && first.as_ref().and_then(|int| int.kind.bits()).is_some_and(|bits| self.run.is_open() || bits % 8 != 0);
-        let only_an_int = !attrs.has(&[LENGTHS, ENDS].concat());
+            && first
+                .as_ref()
+                .and_then(|int| int.kind.bits())
+                .is_some_and(|bits| self.run.is_unfinished() || bits % 8 != 0);
+        let only_an_int = !attrs.has(LENGTHS | ENDS);
         match first {
             Some(int) if attrs.has(SOURCES) || (in_run && only_an_int) => {
                 return self.integer(index, &int, attrs, &around, in_run);
             }
-            Some(int) if in_run && attrs.has(&["len", "count"]) => {
+            Some(int) if in_run && attrs.has(LEN | COUNT) => {
                 let is_len = attrs.len.is_some();
-                let pending = if is_len { Pending::NextPart } else { Pending::Count(index) };
-                let prefix = self.prefix(self.body.fields[index].site.clone(), &int, attrs, &around, pending);
-                (around.open, around.counted_by) =
-                    if is_len { (true, around.counted_by) } else { (around.open, Some(prefix)) };
-                *(if is_len { &mut attrs.len } else { &mut attrs.count }) = None;
-                attrs.clear_rules();
+                let subject = if is_len { Subject::NextPart } else { Subject::Count(index) };
+                let prefix = self.prefix(self.body.fields[index].site.clone(), &int, attrs, &around, subject);
+                if is_len {
+                    around.open = true;
+                } else {
+                    around.counted_by = Some(prefix);
+                }
+                attrs.remove(PREFIX_OPTIONS | if is_len { LEN } else { COUNT });
             }
             _ => {}
         }
@@ -97,16 +106,16 @@ impl Builder<'_> {
         int: &IntName,
         attrs: &Attrs,
         around: &Around<'_>,
-        pending: Pending,
+        subject: Subject,
     ) -> usize {
         let field = self.body.fields.len();
         self.body.fields.push(Field::prefix(site));
-        let options = Attrs { ctx: None, ..attrs.clone() };
-        self.integer(field, int, &options, around, self.run.is_open() || int.kind.is_partial());
+        let own = Attrs { ctx: None, ..attrs.clone() };
+        self.integer(field, int, &own, around, self.run.is_unfinished() || int.kind.is_partial());
         self.drafts.push(Draft {
             field,
-            pending,
-            attrs: options,
+            subject,
+            attrs: own,
             visible: around.scope.visible,
             at: int.written.to_token_stream(),
         });
@@ -130,11 +139,11 @@ impl Builder<'_> {
         self.push(Some(field), kind);
     }
 
-    /// Takes reserved bits out of `padding` and into the run, unless they are whole bytes between runs.
+    /// Moves reserved bits from `padding` into the bit run. Whole bytes outside a run stay, and become a filler.
     fn reserve_bits(&mut self, field: usize, padding: &mut Option<Slot<Padding>>) {
-        let open = self.run.is_open();
+        let in_run = self.run.is_unfinished();
         if let Some(Slot { name, value: Padding::Bits(bits) }) =
-            padding.take_if(|padding| matches!(padding.value, Padding::Bits(bits) if open || bits % 8 != 0))
+            padding.take_if(|padding| matches!(padding.value, Padding::Bits(bits) if in_run || bits % 8 != 0))
         {
             self.run.reserve(bits, name);
             self.settle_run(Some(field));

@@ -1,7 +1,9 @@
 //! From attributes to the layout model.
 
+mod around;
 mod bits;
 mod body;
+mod builder;
 mod claims;
 mod codec;
 mod computed;
@@ -21,7 +23,7 @@ use crate::check;
 use crate::errors::Errors;
 use crate::expr::{Expr, Name, Scope};
 use crate::model::{Body, Bounds, Carried, Hooks, Kind, Layout};
-use crate::syntax::{Attrs, Item, Shape};
+use crate::syntax::{Attrs, Item, Members};
 
 /// What lowering one type accumulates.
 struct Lowering<'l> {
@@ -31,7 +33,7 @@ struct Lowering<'l> {
     carried: RefCell<Vec<Carried>>,
     /// Whether the layout must also be one that can be read.
     decodes: bool,
-    /// A missing byte order is one mistake, however many fields miss it.
+    /// A missing byte order is reported once, however many fields need it.
     order_reported: Cell<bool>,
 }
 
@@ -47,9 +49,9 @@ pub fn lower(item: &Item<'_>, decodes: bool, errors: &Errors) -> Layout {
     };
     check::container(attrs, errors);
     let name = input.ident.unraw().to_string();
-    let kind = match &item.shape {
-        Shape::Struct(fields) => Kind::Struct(lowering.body(name, attrs, fields, &body::Head::default())),
-        Shape::Enum(variants) => Kind::Enum(lowering.enumeration(&name, item, variants)),
+    let kind = match &item.members {
+        Members::Struct(fields) => Kind::Struct(lowering.body(name, attrs, fields, &body::Head::default())),
+        Members::Enum(variants) => Kind::Enum(lowering.enumeration(&name, item, variants)),
     };
     let layout = Layout {
         ident: input.ident.clone(),
@@ -69,7 +71,8 @@ pub fn lower(item: &Item<'_>, decodes: bool, errors: &Errors) -> Layout {
     layout
 }
 
-/// An encoder's expressions see what a `skip` field holds, and a decoder would read their bytes by another value.
+/// Refuses an expression that uses a `skip` field without a `default`. The encoder would see the field's real value
+/// and the decoder `Default::default()`, so the two would disagree about the layout.
 fn refuse_unsent(body: &Body, errors: &Errors) {
     let mut reported = Vec::new();
     for (ident, name) in body.expressions().into_iter().flat_map(|(expr, _)| &expr.names) {
@@ -83,19 +86,16 @@ fn refuse_unsent(body: &Body, errors: &Errors) {
 }
 
 fn ctx_type(written: &Type, errors: &Errors) -> Type {
-    match written {
-        Type::Reference(to) if to.lifetime.is_none() => {
-            errors.at(written, "a context that borrows needs one of the type's own lifetimes, as in `ctx = &'a Table`");
-            let referent = &to.elem;
-            syn::parse_quote!(&'static #referent)
-        }
-        _ => written.clone(),
-    }
+    let Type::Reference(syn::TypeReference { lifetime: None, elem: referent, .. }) = written else {
+        return written.clone();
+    };
+    errors.at(written, "a context that borrows needs one of the type's own lifetimes, as in `ctx = &'a Table`");
+    syn::parse_quote!(&'static #referent)
 }
 
 /// The `bound(...)` of the type, together with those of its variants.
 fn bounds(item: &Item<'_>) -> Bounds {
-    let variants = if let Shape::Enum(variants) = &item.shape { &variants[..] } else { &[] };
+    let variants = if let Members::Enum(variants) = &item.members { &variants[..] } else { &[] };
     let mut all = Bounds::default();
     for own in item.attrs.bound.iter().chain(variants.iter().flat_map(|variant| &variant.attrs.bound)) {
         for (all, own) in [(&mut all.encode, &own.value.encode), (&mut all.decode, &own.value.decode)] {

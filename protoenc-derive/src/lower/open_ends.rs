@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::body::Builder;
+use super::builder::Builder;
 use crate::errors::AFTER_REST;
 use crate::expr::Expr;
 use crate::model::{Amount, Body, Codec, Computed, Part, PartKind};
@@ -15,9 +15,9 @@ impl Builder<'_> {
     /// Checks what follows each `rest` and `trailing` field within its length, and tells `rest` what to leave.
     pub(super) fn open_ends(&self, fields: &[syntax::Field<'_>]) {
         for index in 0..self.body.parts.len() {
-            let bounds =
+            let lengths =
                 self.body.computed.iter().filter_map(Computed::enclosed).filter(|parts| parts.contains(&index));
-            let following = index + 1..bounds.map(|parts| parts.end).min().unwrap_or(self.body.parts.len());
+            let following = index + 1..lengths.map(|parts| parts.end).min().unwrap_or(self.body.parts.len());
             let Part { kind: PartKind::Value(codec), field: Some(owner) } = &self.body.parts[index] else {
                 continue;
             };

@@ -3,8 +3,7 @@
 use quote::ToTokens;
 
 use super::Lowering;
-
-use super::codec::Around;
+use super::around::Around;
 use crate::expr::{self, Scope};
 use crate::model::{Amount, Bytes, Carried, Int, Limits, Order, PrefixOptions};
 use crate::syntax::{Attrs, IntName, Slot};
@@ -80,7 +79,7 @@ impl Lowering<'_> {
                 self.missing_order(&name.written);
                 Order::Big
             }
-            order => order.clone(),
+            Order::Big | Order::Little | Order::Native | Order::Runtime(_) => order.clone(),
         };
         let shift = if lsb_first { offset } else { total.saturating_sub(offset + bits) };
         Int { kind: name.kind.clone(), order, bytes: total / 8, shift, canonical: false, null: None }

@@ -1,8 +1,7 @@
 //! Orders the size pass, and the filling in of computed fields.
 
-use super::body::Builder;
+use super::builder::{Builder, Draft};
 use super::codec::ALIGN_IN_VARINT;
-use super::computed::Draft;
 use crate::model::{Source, Step, ordered};
 
 impl Builder<'_> {

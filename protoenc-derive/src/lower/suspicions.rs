@@ -1,7 +1,7 @@
 //! Where a field's type may not suit its attributes, and what to say if the compiler agrees.
 //!
-//! This follows the codec and the type's spelling inwards together. The spelling only picks the words and the place of
-//! an error, or spares the compiler a question whose answer is plain.
+//! This follows the codec and the type's spelling inwards together. The spelling never decides that there is an
+//! error. It picks the message and the token to point at, and skips the check for a type that obviously suits.
 
 use syn::{Type, parse_quote};
 
@@ -35,29 +35,30 @@ const NO_DEFAULT: &str =
     "an element that `when` leaves out needs a value: add `default = expr`, or implement `Default`";
 const UNSUITED: &str = "this type does not suit its attributes: name a codec for it with `with = Type`";
 
-/// Where the descent has stopped.
-struct Doubt<'t> {
+/// The type inside a field's type that an error would point at, and what it would say.
+struct Blame<'t> {
     culprit: &'t Type,
     innermost: Option<Codec>,
     advice: String,
 }
 
-fn doubt(culprit: &Type, advice: impl Into<String>) -> Option<Doubt<'_>> {
-    Some(Doubt { culprit, innermost: None, advice: advice.into() })
+fn blame(culprit: &Type, advice: impl Into<String>) -> Option<Blame<'_>> {
+    Some(Blame { culprit, innermost: None, advice: advice.into() })
 }
 
-/// Blames what is around a type for anything that is not the type's own fault.
-fn within<'t>(outer: &'t Type, advice: &str, inner: Option<Doubt<'t>>) -> Option<Doubt<'t>> {
+/// Gives the `advice` about a wrapper, unless the type inside it has a more specific mistake.
+fn within<'t>(outer: &'t Type, advice: &str, inner: Option<Blame<'t>>) -> Option<Blame<'t>> {
     match inner {
-        Some(inner) if inner.advice == UNSUITED => Some(Doubt { advice: advice.into(), ..inner }),
+        Some(inner) if inner.advice == UNSUITED => Some(Blame { advice: advice.into(), ..inner }),
         Some(inner) => Some(inner),
-        None => doubt(outer, advice),
+        None => blame(outer, advice),
     }
 }
 
 impl Lowering<'_> {
-    /// Gives `fields` their suspicions. Unless the body `is_whole`, what expressions see of other fields is not known.
-    pub(super) fn suspect(&self, body: &mut Body, fields: &[usize], is_whole: bool) {
+    /// Gives `fields` their suspicions. In a body with mistakes the types that expressions see are uncertain, so
+    /// fields whose expressions use any name get none.
+    pub(super) fn suspect(&self, body: &mut Body, fields: &[usize], is_sound: bool) {
         let mut values = Vec::new();
         for part in &body.parts {
             match &part.kind {
@@ -70,7 +71,7 @@ impl Lowering<'_> {
         }
         for (field, codec) in values {
             let Some(field) = field.filter(|field| fields.contains(field)) else { continue };
-            if is_whole || codec.expressions().iter().all(|(expr, _)| expr.names.is_empty()) {
+            if is_sound || codec.expressions().iter().all(|(expr, _)| expr.names.is_empty()) {
                 let field = &mut body.fields[field];
                 field.suspicions = self.suspicions(field.bitflags.as_ref().unwrap_or(&field.ty), &codec);
             }
@@ -88,31 +89,31 @@ impl Lowering<'_> {
             let (ty, codec) = (parse_quote!(::core::primitive::u8), Codec::Repr(int.clone()));
             all.push(Suspicion { ty, codec, culprit: (**user).clone(), innermost: None, advice: advice.into() });
         }
-        let found = self.descend(ty, codec).or_else(|| doubt(ty, UNSUITED).filter(|_| !all.is_empty()));
+        let found = self.descend(ty, codec).or_else(|| blame(ty, UNSUITED).filter(|_| !all.is_empty()));
         // A generic field becomes a bound, which is checked where the type is used.
-        if let Some(Doubt { culprit, innermost, advice }) = found.filter(|_| !is_generic(ty, self.generics)) {
+        if let Some(Blame { culprit, innermost, advice }) = found.filter(|_| !is_generic(ty, self.generics)) {
             all.push(Suspicion { ty: ty.clone(), codec: codec.clone(), culprit: culprit.clone(), innermost, advice });
         }
         all
     }
 
     /// `None` if the type is spelt as one that suits the codec.
-    fn descend<'t>(&self, ty: &'t Type, codec: &'t Codec) -> Option<Doubt<'t>> {
-        let unless = |suits: bool, advice| doubt(ty, unless_option(ty, advice)).filter(|_| !suits);
+    fn descend<'t>(&self, ty: &'t Type, codec: &'t Codec) -> Option<Blame<'t>> {
+        let unless = |suits: bool, advice| blame(ty, unless_option(ty, advice)).filter(|_| !suits);
         if let Codec::Plain(order, place) = codec {
             return self.plain(ty, order, place);
         }
         if let Codec::With(user) = codec {
-            return doubt(user, not_a_codec(user, ty));
+            return blame(user, not_a_codec(user, ty));
         }
         match codec.describe().takes {
             Takes::Text => unless(spelling::is_text(ty), NOT_TEXT),
             Takes::Integer if matches!(codec, Codec::Repr(_)) && spelling::is_named(ty, &["Computed"]) => {
-                doubt(ty, NO_SOURCE)
+                blame(ty, NO_SOURCE)
             }
             Takes::Integer => unless(spelling::is_integer(ty), NOT_AN_INTEGER),
             Takes::List if matches!(codec, Codec::Items(_, Place::Closed)) && needs_an_end(ty) => {
-                doubt(ty, ENDLESS_LIST)
+                blame(ty, ENDLESS_LIST)
             }
             Takes::List => {
                 let element = codec.inner()?.inner()?;
@@ -120,18 +121,18 @@ impl Lowering<'_> {
             }
             Takes::Option => match spelling::option_of(ty) {
                 Some(ty) => self.descend(ty, codec.inner()?),
-                None => doubt(ty, NOT_AN_OPTION),
+                None => blame(ty, NOT_AN_OPTION),
             },
             Takes::Any if matches!(codec, Codec::When(..)) => within(ty, NO_DEFAULT, self.descend(ty, codec.inner()?)),
             Takes::Any => self.descend(ty, codec.inner()?),
         }
     }
 
-    fn plain<'t>(&self, ty: &'t Type, order: &Order, place: &Place) -> Option<Doubt<'t>> {
+    fn plain<'t>(&self, ty: &'t Type, order: &Order, place: &Place) -> Option<Blame<'t>> {
         match place {
-            Place::External { .. } => return doubt(ty, NOT_TAGGED),
+            Place::External { .. } => return blame(ty, NOT_TAGGED),
             Place::Open if spelling::is_text(ty) => return None,
-            Place::Closed if needs_an_end(ty) => return doubt(ty, ENDLESS_LIST),
+            Place::Closed if needs_an_end(ty) => return blame(ty, ENDLESS_LIST),
             Place::Open | Place::Closed => {}
         }
         if spelling::element_of(ty).is_some() {
@@ -139,12 +140,12 @@ impl Lowering<'_> {
         } else if spelling::is_fixed(ty) && !(matches!(order, Order::Missing) && spelling::has_wide_numbers(ty)) {
             None
         } else if spelling::is_named(ty, &["Computed"]) {
-            doubt(ty, NO_SOURCE)
+            blame(ty, NO_SOURCE)
         } else if self.decodes && spelling::referent(ty).is_some() && !spelling::is_text(ty) {
-            doubt(ty, REFERENCE)
+            blame(ty, REFERENCE)
         } else {
             let innermost = Some(Codec::Plain(order.clone(), place.clone()));
-            Some(Doubt { culprit: ty, innermost, advice: UNSUITED.into() })
+            Some(Blame { culprit: ty, innermost, advice: UNSUITED.into() })
         }
     }
 
@@ -153,13 +154,13 @@ impl Lowering<'_> {
         &self,
         ty: &'t Type,
         is_plain: bool,
-        descend: impl FnOnce(&'t Type) -> Option<Doubt<'t>>,
-    ) -> Option<Doubt<'t>> {
+        descend: impl FnOnce(&'t Type) -> Option<Blame<'t>>,
+    ) -> Option<Blame<'t>> {
         match (spelling::element_of(ty), spelling::referent(ty)) {
             _ if is_plain && spelling::is_text(ty) => None,
-            (None, _) => doubt(ty, unless_option(ty, NOT_A_LIST)),
-            (_, Some(Type::Slice(_))) if self.decodes => doubt(ty, BORROWED_SLICE),
-            (_, Some(_)) if self.decodes => doubt(ty, REFERENCE),
+            (None, _) => blame(ty, unless_option(ty, NOT_A_LIST)),
+            (_, Some(Type::Slice(_))) if self.decodes => blame(ty, BORROWED_SLICE),
+            (_, Some(_)) if self.decodes => blame(ty, REFERENCE),
             (Some(element), _) if spelling::is_named(ty, &["List"]) => within(ty, NOT_COPIED, descend(element)),
             (Some(element), _) => descend(element),
         }

@@ -1,35 +1,13 @@
-//! The table of attributes: what each takes and where it may stand.
+//! The table of attributes: what each takes, where it may stand, and which rules apply to it.
 
-use proc_macro2::TokenTree;
-use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{Attribute, Expr, Ident, Path, Token, Type};
+use syn::{Expr, Ident, Path, Type};
 
-use super::values::{FieldRange, IntName, Padding, Value};
+use super::roles::{Position, Role};
+use super::set::AttrSet;
+use super::values::{FieldRange, IntName, Key, Padding, Value};
 use crate::errors::Errors;
 use crate::model::Bounds;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Position {
-    Struct,
-    Enum,
-    Variant,
-    Field,
-    /// Inside a field's `each(...)`.
-    Element,
-}
-
-impl Position {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Struct => "a struct",
-            Self::Enum => "an enum",
-            Self::Variant => "a variant",
-            Self::Field => "a field",
-            Self::Element => "a list's element",
-        }
-    }
-}
 
 /// An attribute that has been given, with the name to point at.
 #[derive(Clone)]
@@ -38,8 +16,34 @@ pub struct Slot<T> {
     pub value: T,
 }
 
+pub(super) struct Row {
+    pub attr: AttrSet,
+    pub name: &'static str,
+    pub positions: &'static [Position],
+    roles: &'static [Role],
+}
+
+/// Each row has the constant that rules name the attribute by, its slot in [`Attrs`], its name as users write it, the
+/// type of its value, its positions and its roles.
 macro_rules! attributes {
-    ($($slot:ident $name:literal: $value:ty, $($position:ident)|+;)*) => {
+    ($(
+        $attr:ident $slot:ident $name:literal: $value:ty, $($position:ident)|+ $(, $role:ident $(+ $more:ident)*)?;
+    )*) => {
+        #[allow(non_camel_case_types)]
+        enum RowNumber {
+            $($slot,)*
+        }
+
+        $(pub const $attr: AttrSet = AttrSet::of_row(RowNumber::$slot as usize);)*
+
+        pub(super) const TABLE: &[Row] = &[$(Row {
+            attr: $attr,
+            name: $name,
+            positions: &[$(Position::$position),+],
+            roles: &[$(Role::$role $(, Role::$more)*)?],
+        }),*];
+
+        /// The attributes of one type, variant, field or element.
         #[derive(Clone, Default)]
         pub struct Attrs {
             $(pub $slot: Option<Slot<$value>>,)*
@@ -47,38 +51,49 @@ macro_rules! attributes {
             pub broken: bool,
         }
 
-        pub const TABLE: &[(&str, &[Position])] = &[$(($name, &[$(Position::$position),+])),*];
-
         impl Attrs {
-            /// Parses the value of the attribute `name`. `false` if there is no such attribute in this position.
-            fn set(
+            /// Parses the value of the row's attribute into its slot.
+            pub(super) fn set(
                 &mut self,
+                row: &Row,
                 name: &Ident,
                 position: Position,
                 input: ParseStream<'_>,
                 errors: &Errors,
-            ) -> syn::Result<bool> {
-                let word = name.to_string();
-                $(if word == $name && matches!(position, $(Position::$position)|+) {
-                    let value = <$value>::parse(name, position, input, errors)?;
-                    if self.$slot.is_some() {
-                        errors.at(name, format!("`{name}` is given twice: remove one"));
-                    }
-                    self.$slot = Some(Slot { name: name.clone(), value });
-                    return Ok(true);
+            ) -> syn::Result<()> {
+                let key = Key { name, position, roles: row.roles, errors };
+                $(if row.attr == $attr {
+                    return parse_into(&mut self.$slot, key, input);
                 })*
-                Ok(false)
+                Ok(())
             }
 
-            /// The attributes that have been given, each with its token.
-            pub fn names(&self) -> Vec<(&'static str, &Ident)> {
-                let mut names = Vec::new();
+            /// Those of `attrs` that have been given.
+            pub fn given(&self, attrs: AttrSet) -> AttrSet {
+                let mut given = AttrSet::NONE;
+                $(if self.$slot.is_some() && attrs.intersects($attr) {
+                    given = given | $attr;
+                })*
+                given
+            }
+
+            /// The name of the first of `attrs` that has been given, in the order of the table.
+            pub fn first(&self, attrs: AttrSet) -> Option<&Ident> {
                 $(if let Some(slot) = &self.$slot {
-                    names.push(($name, &slot.name));
+                    if attrs.intersects($attr) {
+                        return Some(&slot.name);
+                    }
                 })*
-                names
+                None
             }
 
+            pub fn remove(&mut self, attrs: AttrSet) {
+                $(if attrs.intersects($attr) {
+                    self.$slot = None;
+                })*
+            }
+
+            /// Takes from `other` each attribute that is not given here.
             fn fill(&mut self, other: Self) {
                 $(if self.$slot.is_none() {
                     self.$slot = other.$slot;
@@ -90,119 +105,112 @@ macro_rules! attributes {
 }
 
 attributes! {
-    big "big": (), Struct | Enum | Variant | Field | Element;
-    little "little": (), Struct | Enum | Variant | Field | Element;
-    native "native": (), Struct | Enum | Variant | Field | Element;
-    endian "endian": Expr, Struct | Enum | Variant | Field | Element;
-    lsb_first "lsb_first": (), Struct | Enum | Variant;
-    magic "magic": Expr, Struct | Enum | Variant | Field | Element;
-    tag_type "tag_type": IntName, Enum;
-    tag "tag": Expr, Variant;
-    other "other": (), Variant;
-    each "each": Box<Attrs>, Struct | Enum | Variant | Field | Element;
-    ctx_type "ctx": Type, Struct | Enum;
-    specialize "specialize": Vec<Expr>, Struct | Enum | Variant;
-    validate "validate": Expr, Struct | Enum | Variant;
-    krate "crate": Path, Struct | Enum;
-    bound "bound": Bounds, Struct | Enum | Variant;
+    BIG big "big": (), Struct | Enum | Variant | Field | Element, Order;
+    LITTLE little "little": (), Struct | Enum | Variant | Field | Element, Order;
+    NATIVE native "native": (), Struct | Enum | Variant | Field | Element, Order;
+    ENDIAN endian "endian": Expr, Struct | Enum | Variant | Field | Element, Order;
+    LSB_FIRST lsb_first "lsb_first": (), Struct | Enum | Variant;
+    MAGIC magic "magic": Expr, Struct | Enum | Variant | Field | Element, Filler + TakesBytes;
+    TAG_TYPE tag_type "tag_type": IntName, Enum;
+    TAG tag "tag": Expr, Variant;
+    OTHER other "other": (), Variant;
+    EACH each "each": Box<Attrs>, Struct | Enum | Variant | Field | Element;
+    CTX_TYPE ctx_type "ctx": Type, Struct | Enum, KeepsStrings;
+    SPECIALIZE specialize "specialize": Vec<Expr>, Struct | Enum | Variant;
+    VALIDATE validate "validate": Expr, Struct | Enum | Variant;
+    CRATE krate "crate": Path, Struct | Enum;
+    BOUND bound "bound": Bounds, Struct | Enum | Variant;
 
-    repr "repr": IntName, Field | Element;
-    decimal "decimal": (), Field | Element;
-    with "with": Type, Field | Element;
-    bitflags "bitflags": Type, Field;
-    canonical "canonical": (), Struct | Enum | Variant | Field | Element;
-    len "len": IntName, Struct | Enum | Variant | Field | Element;
-    len_is "len_is": Expr, Field | Element;
-    count "count": IntName, Field | Element;
-    count_is "count_is": Expr, Field | Element;
-    cstr "cstr": (), Field | Element;
-    until "until": Expr, Field | Element;
-    nul_padded "nul_padded": Expr, Field | Element;
-    rest "rest": (), Field | Element;
-    null "null": Expr, Field | Element;
-    some_if "some_if": Expr, Field | Element;
-    trailing "trailing": (), Field | Element;
-    when "when": Expr, Variant | Field | Element;
-    skip "skip": (), Field;
-    default "default": Expr, Field | Element;
-    pad "pad": Padding, Field | Element;
-    align "align": Expr, Field | Element;
-    magic_after "magic_after": Expr, Field | Element;
-    pad_after "pad_after": Padding, Field | Element;
-    align_after "align_after": Expr, Field | Element;
-    ctx "ctx": Expr, Field | Element;
+    REPR repr "repr": IntName, Field | Element, Form;
+    DECIMAL decimal "decimal": (), Field | Element, Form;
+    WITH with "with": Type, Field | Element, Form;
+    BITFLAGS bitflags "bitflags": Type, Field;
+    CANONICAL canonical "canonical": (), Struct | Enum | Variant | Field | Element;
+    LEN len "len": IntName, Struct | Enum | Variant | Field | Element, Length + Prefix;
+    LEN_IS len_is "len_is": Expr, Field | Element, Length + Limited;
+    COUNT count "count": IntName, Field | Element, End + Prefix;
+    COUNT_IS count_is "count_is": Expr, Field | Element, End + Limited;
+    CSTR cstr "cstr": (), Field | Element, End + Limited;
+    UNTIL until "until": Expr, Field | Element, End + Limited + TakesBytes;
+    NUL_PADDED nul_padded "nul_padded": Expr, Field | Element, End;
+    REST rest "rest": (), Field | Element, Length + Limited;
+    NULL null "null": Expr, Field | Element, TakesBytes;
+    SOME_IF some_if "some_if": Expr, Field | Element, Presence;
+    TRAILING trailing "trailing": (), Field | Element, Presence;
+    WHEN when "when": Expr, Variant | Field | Element;
+    SKIP skip "skip": (), Field;
+    DEFAULT default "default": Expr, Field | Element, KeepsStrings;
+    PAD pad "pad": Padding, Field | Element, Filler;
+    ALIGN align "align": Expr, Field | Element, Filler;
+    MAGIC_AFTER magic_after "magic_after": Expr, Field | Element, Filler + TakesBytes;
+    PAD_AFTER pad_after "pad_after": Padding, Field | Element, Filler;
+    ALIGN_AFTER align_after "align_after": Expr, Field | Element, Filler;
+    CTX ctx "ctx": Expr, Field | Element, KeepsStrings;
 
-    includes_self "includes_self": (), Struct | Enum | Variant | Field | Element;
-    unit "unit": Expr, Struct | Enum | Variant | Field | Element;
-    bias "bias": Expr, Struct | Enum | Variant | Field | Element;
-    min "min": Expr, Struct | Enum | Variant | Field | Element;
-    max "max": Expr, Struct | Enum | Variant | Field | Element;
+    INCLUDES_SELF includes_self "includes_self": (), Struct | Enum | Variant | Field | Element, PrefixOption;
+    UNIT unit "unit": Expr, Struct | Enum | Variant | Field | Element, PrefixOption;
+    BIAS bias "bias": Expr, Struct | Enum | Variant | Field | Element, PrefixOption;
+    MIN min "min": Expr, Struct | Enum | Variant | Field | Element, PrefixOption;
+    MAX max "max": Expr, Struct | Enum | Variant | Field | Element, PrefixOption;
 
-    len_of "len_of": FieldRange, Field;
-    count_of "count_of": FieldRange, Field;
-    tag_of "tag_of": FieldRange, Field;
-    checksum "checksum": Type, Field;
-    over "over": FieldRange, Field;
-    value "value": Expr, Field;
+    LEN_OF len_of "len_of": FieldRange, Field, Prefix + Source;
+    COUNT_OF count_of "count_of": FieldRange, Field, Prefix + Source;
+    TAG_OF tag_of "tag_of": FieldRange, Field, Source;
+    CHECKSUM checksum "checksum": Type, Field, Source;
+    OVER over "over": FieldRange, Field;
+    VALUE value "value": Expr, Field, Source;
+}
+
+pub const ORDERS: AttrSet = with_role(Role::Order);
+pub const FORMS: AttrSet = with_role(Role::Form);
+pub const LENGTHS: AttrSet = with_role(Role::Length);
+pub const ENDS: AttrSet = with_role(Role::End);
+pub const PREFIXES: AttrSet = with_role(Role::Prefix);
+pub const PREFIX_OPTIONS: AttrSet = with_role(Role::PrefixOption);
+pub const LIMITED: AttrSet = with_role(Role::Limited);
+pub const PRESENCES: AttrSet = with_role(Role::Presence);
+pub const FILLERS: AttrSet = with_role(Role::Filler);
+pub const SOURCES: AttrSet = with_role(Role::Source);
+
+const fn with_role(wanted: Role) -> AttrSet {
+    let (mut attrs, mut rows) = (AttrSet::NONE, TABLE);
+    while let [row, later_rows @ ..] = rows {
+        let mut roles = row.roles;
+        while let [role, later_roles @ ..] = roles {
+            if *role as u8 == wanted as u8 {
+                attrs = attrs.union(row.attr);
+            }
+            roles = later_roles;
+        }
+        rows = later_rows;
+    }
+    attrs
+}
+
+/// The names that users write for `attrs`, in the order of the table.
+pub fn names(attrs: AttrSet) -> impl Iterator<Item = &'static str> {
+    TABLE.iter().filter(move |row| attrs.intersects(row.attr)).map(|row| row.name)
+}
+
+fn parse_into<T: Value>(slot: &mut Option<Slot<T>>, key: Key<'_>, input: ParseStream<'_>) -> syn::Result<()> {
+    let (name, value) = (key.name, T::parse(key, input)?);
+    if slot.replace(Slot { name: name.clone(), value }).is_some() {
+        key.errors.at(name, format!("`{name}` is given twice: remove one"));
+    }
+    Ok(())
 }
 
 impl Attrs {
-    pub fn parse(attributes: &[Attribute], position: Position, errors: &Errors) -> Self {
-        let mut attrs = Self::default();
-        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("wire")) {
-            let parsed = attribute.parse_args_with(|input: ParseStream<'_>| {
-                attrs.parse_list(input, position, errors);
-                Ok(())
-            });
-            if let Err(error) = parsed {
-                attrs.broken = true;
-                errors.push(error);
-            }
-        }
-        attrs
+    /// Whether any of `attrs` has been given.
+    pub fn has(&self, attrs: AttrSet) -> bool {
+        self.first(attrs).is_some()
     }
 
-    pub(super) fn parse_list(&mut self, input: ParseStream<'_>, position: Position, errors: &Errors) {
-        while !input.is_empty() {
-            let before = errors.count();
-            if let Err(error) = self.parse_one(input, position, errors) {
-                errors.push(error);
-                while input.parse::<TokenTree>().is_ok_and(|token| token.to_string() != ",") {}
-            }
-            self.broken |= errors.count() > before;
-        }
-    }
-
-    fn parse_one(&mut self, input: ParseStream<'_>, position: Position, errors: &Errors) -> syn::Result<()> {
-        let name = input.call(Ident::parse_any).map_err(|_| input.error("expected the name of an attribute"))?;
-        if !self.set(&name, position, input, errors)? {
-            return Err(syn::Error::new(name.span(), super::unknown::message(&name.to_string(), position)));
-        }
-        if !input.is_empty() {
-            input.parse::<Token![,]>()?;
-        }
-        Ok(())
-    }
-
-    /// Those of `names` that have been given.
-    pub fn given<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a Ident> {
-        self.names().into_iter().filter(|(given, _)| names.contains(given)).map(|(_, token)| token)
-    }
-
-    pub fn has(&self, names: &[&str]) -> bool {
-        self.given(names).next().is_some()
-    }
-
-    /// Adds the attributes of `other` that are not given here. A byte order here replaces any of the four there.
+    /// Adds the attributes of `other` that are not given here. A byte order here replaces any there.
     pub fn inherit(&mut self, mut other: Self) {
-        if self.has(&["big", "little", "native", "endian"]) {
-            (other.big, other.little, other.native, other.endian) = (None, None, None, None);
+        if self.has(ORDERS) {
+            other.remove(ORDERS);
         }
         self.fill(other);
-    }
-
-    /// Removes what goes with a length or a count.
-    pub fn clear_rules(&mut self) {
-        (self.includes_self, self.unit, self.bias, self.min, self.max) = (None, None, None, None, None);
     }
 }

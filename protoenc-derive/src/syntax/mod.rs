@@ -1,24 +1,30 @@
 //! The input as written: items, fields and their attributes.
 
-mod attrs;
+pub mod attrs;
+mod parse;
+mod roles;
+mod set;
 mod unknown;
 mod values;
 
-pub use attrs::{Attrs, Position, Slot};
+pub use attrs::{Attrs, Slot};
+pub use set::AttrSet;
 pub use values::{FieldRange, IntName, Padding};
 
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Expr, Ident, Member, Type};
 
+use self::roles::Position;
 use crate::errors::Errors;
 
 pub struct Item<'i> {
     pub input: &'i DeriveInput,
     pub attrs: Attrs,
-    pub shape: Shape<'i>,
+    pub members: Members<'i>,
 }
 
-pub enum Shape<'i> {
+/// A struct's fields or an enum's variants.
+pub enum Members<'i> {
     Struct(Vec<Field<'i>>),
     Enum(Vec<Variant<'i>>),
 }
@@ -40,17 +46,17 @@ impl<'i> Item<'i> {
     pub fn parse(input: &'i DeriveInput, errors: &Errors) -> Self {
         let position = if matches!(input.data, Data::Enum(_)) { Position::Enum } else { Position::Struct };
         let attrs = Attrs::parse(&input.attrs, position, errors);
-        let shape = match &input.data {
-            Data::Struct(data) => Shape::Struct(fields(&data.fields, errors)),
+        let members = match &input.data {
+            Data::Struct(data) => Members::Struct(fields(&data.fields, errors)),
             Data::Enum(data) => {
-                Shape::Enum(data.variants.iter().map(|variant| Variant::parse(variant, errors)).collect())
+                Members::Enum(data.variants.iter().map(|variant| Variant::parse(variant, errors)).collect())
             }
             Data::Union(data) => {
                 errors.at(data.union_token, "a union does not know which field it holds: use an enum");
-                Shape::Struct(Vec::new())
+                Members::Struct(Vec::new())
             }
         };
-        Self { input, attrs, shape }
+        Self { input, attrs, members }
     }
 
     /// The words in its `#[repr(...)]` attributes.

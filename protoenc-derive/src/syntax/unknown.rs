@@ -1,35 +1,37 @@
 //! What to say about a name that is no attribute where it stands.
 
-use super::attrs::{Position, TABLE};
+use super::attrs::{self, TABLE};
+use super::roles::Position;
+use super::set::AttrSet;
 use crate::errors::{choices, nearest};
 
 /// What other libraries call our attributes, and other likely guesses.
-const SYNONYMS: &[(&str, &str)] = &[
-    ("be", "big"),
-    ("big_endian", "big"),
-    ("le", "little"),
-    ("little_endian", "little"),
-    ("length", "len"),
-    ("size", "len"),
-    ("bits", "repr"),
-    ("if", "when"),
-    ("cond", "when"),
-    ("id", "tag"),
-    ("id_type", "tag_type"),
-    ("pad_before", "pad"),
-    ("align_before", "align"),
-    ("ignore", "skip"),
-    ("assert", "validate"),
-    ("calc", "value"),
-    ("cstring", "cstr"),
-    ("context", "ctx"),
+const SYNONYMS: &[(&str, AttrSet)] = &[
+    ("be", attrs::BIG),
+    ("big_endian", attrs::BIG),
+    ("le", attrs::LITTLE),
+    ("little_endian", attrs::LITTLE),
+    ("length", attrs::LEN),
+    ("size", attrs::LEN),
+    ("bits", attrs::REPR),
+    ("if", attrs::WHEN),
+    ("cond", attrs::WHEN),
+    ("id", attrs::TAG),
+    ("id_type", attrs::TAG_TYPE),
+    ("pad_before", attrs::PAD),
+    ("align_before", attrs::ALIGN),
+    ("ignore", attrs::SKIP),
+    ("assert", attrs::VALIDATE),
+    ("calc", attrs::VALUE),
+    ("cstring", attrs::CSTR),
+    ("context", attrs::CTX),
 ];
 
 pub fn message(name: &str, position: Position) -> String {
     let homes: Vec<_> = TABLE
         .iter()
-        .filter(|(known, _)| *known == name)
-        .flat_map(|(_, positions)| *positions)
+        .filter(|row| row.name == name)
+        .flat_map(|row| row.positions)
         .map(|position| position.name())
         .collect();
     if !homes.is_empty() {
@@ -39,9 +41,15 @@ pub fn message(name: &str, position: Position) -> String {
             choices(homes.into_iter().map(String::from))
         );
     }
-    let here = || TABLE.iter().filter(|(_, positions)| positions.contains(&position)).map(|(known, _)| *known);
+    let here = || TABLE.iter().filter(|row| row.positions.contains(&position)).map(|row| row.name);
     let guesses = here().chain(SYNONYMS.iter().map(|(guess, _)| *guess));
-    let ours = |guess| SYNONYMS.iter().find(|(synonym, _)| *synonym == guess).map_or(guess, |(_, ours)| *ours);
+    let ours = |guess| {
+        SYNONYMS
+            .iter()
+            .find(|(synonym, _)| *synonym == guess)
+            .and_then(|(_, ours)| attrs::names(*ours).next())
+            .unwrap_or(guess)
+    };
     match nearest(name, guesses).map(ours) {
         Some(ours) => format!("unknown attribute `{name}`: did you mean `{ours}`?"),
         None => {

@@ -6,31 +6,40 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Expr, Ident, LitStr, Member, Path, Token, Type, parenthesized, token};
 
-use super::{Attrs, Position};
+use super::roles::{Position, Role};
 use crate::errors::{Errors, nearest};
 use crate::model::{Bounds, IntKind};
 use crate::spelling;
 
+/// The attribute whose value is being parsed.
+#[derive(Clone, Copy)]
+pub struct Key<'k> {
+    pub name: &'k Ident,
+    pub position: Position,
+    pub roles: &'k [Role],
+    pub errors: &'k Errors,
+}
+
+/// A type that an attribute's value can have.
 pub trait Value: Sized {
-    fn parse(name: &Ident, position: Position, input: ParseStream<'_>, errors: &Errors) -> syn::Result<Self>;
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self>;
 }
 
 /// Parses `= value`.
-fn assigned<T: Parse>(name: &Ident, example: &str, input: ParseStream<'_>) -> syn::Result<T> {
+fn assigned<T: Parse>(key: Key<'_>, example: &str, input: ParseStream<'_>) -> syn::Result<T> {
+    let name = key.name;
     if input.parse::<Option<Token![=]>>()?.is_none() || input.is_empty() || input.peek(Token![,]) {
         return Err(Error::new(name.span(), format!("`{name}` needs a value: `{name} = {example}`")));
     }
     if let Ok(text) = input.fork().parse::<LitStr>() {
-        let ends = {
-            let ahead = input.fork();
-            ahead.parse::<LitStr>().is_ok() && (ahead.is_empty() || ahead.peek(Token![,]))
-        };
-        let fix = match name.to_string().as_str() {
-            "magic" | "magic_after" | "until" | "null" => Some(format!("write the bytes as `b{:?}`", text.value())),
-            "default" | "ctx" => None,
-            _ => Some(format!("values are Rust syntax, not strings: write `{name} = {}`", text.value())),
-        };
-        if let (true, Some(fix)) = (ends, fix) {
+        let ahead = input.fork();
+        let is_all = ahead.parse::<LitStr>().is_ok() && (ahead.is_empty() || ahead.peek(Token![,]));
+        if is_all && !key.roles.contains(&Role::KeepsStrings) {
+            let fix = if key.roles.contains(&Role::TakesBytes) {
+                format!("write the bytes as `b{:?}`", text.value())
+            } else {
+                format!("values are Rust syntax, not strings: write `{name} = {}`", text.value())
+            };
             return Err(Error::new(text.span(), fix));
         }
     }
@@ -38,7 +47,7 @@ fn assigned<T: Parse>(name: &Ident, example: &str, input: ParseStream<'_>) -> sy
 }
 
 /// Parses `(...)` with `inside`.
-fn listed<T>(
+pub fn listed<T>(
     name: &Ident,
     input: ParseStream<'_>,
     inside: impl FnOnce(ParseStream<'_>) -> syn::Result<T>,
@@ -54,35 +63,35 @@ fn listed<T>(
 }
 
 impl Value for () {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
         if input.peek(Token![=]) || input.peek(token::Paren) {
-            return Err(Error::new(name.span(), format!("`{name}` takes no value")));
+            return Err(Error::new(key.name.span(), format!("`{}` takes no value", key.name)));
         }
         Ok(())
     }
 }
 
 impl Value for Expr {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
-        assigned(name, "...", input)
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        assigned(key, "...", input)
     }
 }
 
 impl Value for Type {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
-        assigned(name, "Type", input)
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        assigned(key, "Type", input)
     }
 }
 
 impl Value for Path {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
-        assigned(name, "path", input)
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        assigned(key, "path", input)
     }
 }
 
 impl Value for Vec<Expr> {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
-        listed(name, input, comma_separated)
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        listed(key.name, input, comma_separated)
     }
 }
 
@@ -90,19 +99,7 @@ fn comma_separated<T: Parse>(input: ParseStream<'_>) -> syn::Result<Vec<T>> {
     Ok(Punctuated::<T, Token![,]>::parse_terminated(input)?.into_iter().collect())
 }
 
-impl Value for Box<Attrs> {
-    fn parse(name: &Ident, position: Position, input: ParseStream<'_>, errors: &Errors) -> syn::Result<Self> {
-        let inner =
-            if matches!(position, Position::Field | Position::Element) { Position::Element } else { Position::Field };
-        listed(name, input, |content| {
-            let mut attrs = Self::default();
-            attrs.parse_list(content, inner, errors);
-            Ok(attrs)
-        })
-    }
-}
-
-/// An `INT`.
+/// The name of a wire integer, such as `u24` or `leb128`.
 #[derive(Clone)]
 pub struct IntName {
     pub written: Type,
@@ -116,16 +113,16 @@ fn width(name: &str) -> Option<(bool, u32)> {
 }
 
 impl Value for IntName {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
         const VARINTS: [&str; 4] = ["lenenc", "leb128", "zigzag", "quic"];
         const CHOICES: &str = "`u1` to `u128`, `i2` to `i128`, `lenenc`, `leb128`, `zigzag`, `quic` or an `IntCodec`";
-        let start = input.fork();
+        let (name, is_prefix, start) = (key.name, key.roles.contains(&Role::Prefix), input.fork());
         let has_value = start.parse::<Token![=]>().is_ok() && !start.is_empty() && !start.peek(Token![,]);
         let not_an_int = |instead: String| start.error(format!("`{name}` takes a wire integer: {CHOICES}{instead}"));
-        let written: Type = match assigned::<Type>(name, "u16", input) {
+        let written: Type = match assigned::<Type>(key, "u16", input) {
             Ok(written) => written,
             Err(error) if !has_value || start.peek(LitStr) => return Err(error),
-            Err(_) if name == "len" || name == "count" => {
+            Err(_) if is_prefix => {
                 return Err(not_an_int(format!("; for a known size use `{name}_is`")));
             }
             Err(_) => return Err(not_an_int(String::new())),
@@ -146,7 +143,7 @@ impl Value for IntName {
             _ if !word.starts_with(char::is_lowercase) => IntKind::User(Box::new(written.clone())),
             _ => match nearest(&word, VARINTS) {
                 Some(varint) => return refuse(format!("unknown wire integer `{word}`: did you mean `{varint}`?")),
-                None if name == "len" || name == "count" => {
+                None if is_prefix => {
                     return refuse(format!(
                         "`{name}` takes the type of a prefix: {CHOICES}; \
                          for a size that a field holds use `{name}_is = *{word}`"
@@ -167,8 +164,8 @@ pub enum Padding {
 }
 
 impl Value for Padding {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
-        let value: Expr = assigned(name, "N", input)?;
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        let value: Expr = assigned(key, "N", input)?;
         match width(&value.to_token_stream().to_string()) {
             Some((false, bits @ 1..=128)) => Ok(Self::Bits(bits)),
             Some(_) => Err(Error::new_spanned(value, "reserved bits are `u1` to `u128`")),
@@ -203,15 +200,15 @@ impl Parse for FieldRange {
 }
 
 impl Value for FieldRange {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
-        assigned(name, "field", input)
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        assigned(key, "field", input)
     }
 }
 
 /// `bound(...)` for both derives, or `bound(encode(...), decode(...))`.
 impl Value for Bounds {
-    fn parse(name: &Ident, _: Position, input: ParseStream<'_>, _: &Errors) -> syn::Result<Self> {
-        listed(name, input, |content| {
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        listed(key.name, input, |content| {
             if !(content.peek(Ident) && content.peek2(token::Paren)) {
                 let both = comma_separated(content)?;
                 return Ok(Self { encode: Some(both.clone()), decode: Some(both) });

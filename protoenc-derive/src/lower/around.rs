@@ -1,0 +1,28 @@
+//! What a value gets from its type and from other fields, as opposed to its own attributes.
+
+use crate::expr::Scope;
+use crate::model::{Order, Place};
+
+#[derive(Clone)]
+pub struct Around<'a> {
+    pub scope: Scope<'a>,
+    pub order: Order,
+    pub lsb_first: bool,
+    /// Whether a length encloses it, so that it may take all the bytes that are left.
+    pub open: bool,
+    /// The computed fields that hold its count and its tag.
+    pub counted_by: Option<usize>,
+    pub tagged_by: Option<usize>,
+    /// Reserved bits before and after its integer, with which that makes up whole bytes.
+    pub reserved: (u32, u32),
+}
+
+impl Around<'_> {
+    pub fn place(&self) -> Place {
+        match self.tagged_by {
+            Some(field) => Place::External { field, is_open: self.open },
+            None if self.open => Place::Open,
+            None => Place::Closed,
+        }
+    }
+}
