@@ -4,9 +4,9 @@ use std::fmt;
 
 use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, Reader, WireDecode, WireEncode, Writer};
 
-use crate::parameters::{Types, pop};
+use crate::parameters::{Types, are_sent_alike, pop};
 use crate::value::sum;
-use crate::{Binary, CommandContext, Value, ValueType};
+use crate::{Binary, Capabilities, CommandContext, Value, ValueType};
 
 bitflags::bitflags! {
     /// Options of a [`BulkExecute`]. Unknown bits are kept.
@@ -92,7 +92,8 @@ enum Values<'a> {
 }
 
 impl<'a> BulkRows<'a> {
-    /// `values` holds one row after another, each with a value for each of `types`.
+    /// `values` holds one row after another, each with a value for each of `types`. Those that MariaDB does not take as
+    /// parameters are sent as [others](crate::Parameters::new).
     pub const fn new(types: &'a [ValueType], values: &'a [BulkValue<'a>]) -> Self {
         Self { types: Types::Known(types), values: Values::Slice(values) }
     }
@@ -146,7 +147,7 @@ impl<'a> FieldEncode<Option<BulkRows<'_>>, RowsContext<'a>> for Rows {
         }
         if ctx.statement.is_some_and(|statement| {
             usize::from(statement.parameters) != width
-                || !sends_types && !rows.types().eq(statement.types.iter().copied())
+                || !sends_types && !are_sent_alike(rows.types(), statement.types)
         }) {
             return Err(EncodeError::custom("the types differ from the statement's"));
         }
@@ -161,7 +162,12 @@ impl<'a> FieldEncode<Option<BulkRows<'_>>, RowsContext<'a>> for Rows {
     ) -> Result<(), EncodeError> {
         let Some(rows) = rows else { return Ok(()) };
         if sends_types {
-            rows.types().try_for_each(|value_type| writer.put(&value_type))?;
+            for value_type in rows.types() {
+                writer.put(&match rows.values {
+                    Values::Slice(_) => value_type.as_parameter(Capabilities::empty()),
+                    Values::Wire(_) => value_type,
+                })?;
+            }
         }
         rows.typed_values().try_for_each(|(value_type, value)| writer.put_with(value_type, &value))
     }

@@ -83,11 +83,17 @@ pub struct ColumnDefinition41<'a> {
 }
 
 impl<'a> ColumnDefinition41<'a> {
-    /// A nullable column of no table. Strings are `utf8mb4`, and all other types binary.
+    /// A nullable column of no table. Strings are `utf8mb4`, and all other types binary. Times have six
+    /// [`decimals`](Self::decimals), since clients drop the digits that a column does not declare. The scale of a
+    /// `DECIMAL` is for you to set.
     pub fn new(name: &'a str, column_type: ColumnType) -> Self {
         const BINARY: u16 = 63;
         let is_text = matches!(column_type, ColumnType::VARCHAR | ColumnType::VAR_STRING | ColumnType::STRING);
-        let floats = matches!(column_type, ColumnType::FLOAT | ColumnType::DOUBLE);
+        let decimals = match column_type {
+            ColumnType::FLOAT | ColumnType::DOUBLE => 31,
+            ColumnType::DATETIME | ColumnType::TIMESTAMP | ColumnType::TIME => 6,
+            _ => 0,
+        };
         Self {
             catalog: b"def",
             schema: b"",
@@ -100,7 +106,7 @@ impl<'a> ColumnDefinition41<'a> {
             column_length: 0,
             column_type,
             flags: ColumnFlags::empty(),
-            decimals: if floats { 31 } else { 0 },
+            decimals,
         }
     }
 

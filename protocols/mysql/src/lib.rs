@@ -44,7 +44,7 @@ pub use row::{BinaryIter, BinaryRow, BinaryValues, FromRow, LazyRow, Row, TextIt
 pub use session::StateChange;
 pub use statement::{Execute, ExecuteFlags, LAST_STATEMENT, PrepareOk, StatementContext};
 pub use types::{ColumnType, ValueType};
-pub use value::{Binary, Date, DateTime, FromValue, Text, Time, ToValue, Value};
+pub use value::{Binary, Bits, Date, DateTime, FromValue, Text, Time, ToValue, Value};
 
 /// What [`row!`] names. Not public API.
 #[doc(hidden)]

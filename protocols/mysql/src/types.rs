@@ -2,6 +2,8 @@
 
 use protoenc::{WireDecode, WireEncode};
 
+use crate::Capabilities;
+
 /// A type code. Values of a code that is not listed here are read as strings, as the servers read them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, WireEncode, WireDecode)]
 pub struct ColumnType(pub u8);
@@ -45,9 +47,9 @@ impl ColumnType {
     pub const JSON: Self = Self(245);
     /// `DECIMAL`, which is text in both formats.
     pub const NEWDECIMAL: Self = Self(246);
-    /// `ENUM` as a parameter; columns have [`STRING`](Self::STRING) and a flag.
+    /// `ENUM` inside a server; columns have [`STRING`](Self::STRING) and a flag.
     pub const ENUM: Self = Self(247);
-    /// `SET` as a parameter; columns have [`STRING`](Self::STRING) and a flag.
+    /// `SET` inside a server; columns have [`STRING`](Self::STRING) and a flag.
     pub const SET: Self = Self(248);
     /// `TINYBLOB` as a parameter.
     pub const TINY_BLOB: Self = Self(249);
@@ -85,6 +87,24 @@ impl ValueType {
     /// An unsigned integer.
     pub const fn unsigned(column_type: ColumnType) -> Self {
         Self { column_type, flags: Self::UNSIGNED }
+    }
+
+    /// A type with the same binary form that the server takes as a parameter.
+    ///
+    /// MariaDB reads no value for `INT24`, `YEAR`, `BIT` and `GEOMETRY`, so it stores NULL and misreads the parameters
+    /// that follow. MySQL refuses these four, `ENUM` and `SET`. Only MySQL knows `JSON` and `VECTOR`.
+    pub(crate) fn as_parameter(self, capabilities: Capabilities) -> Self {
+        let is_mysql = capabilities.intersects(Capabilities::MYSQL | Capabilities::QUERY_ATTRIBUTES);
+        let column_type = match self.column_type {
+            ColumnType::INT24 => ColumnType::LONG,
+            ColumnType::YEAR => ColumnType::SHORT,
+            ColumnType::BIT | ColumnType::GEOMETRY => ColumnType::BLOB,
+            ColumnType::ENUM | ColumnType::SET => ColumnType::STRING,
+            ColumnType::JSON if !is_mysql => ColumnType::STRING,
+            ColumnType::VECTOR if !is_mysql => ColumnType::BLOB,
+            taken => taken,
+        };
+        Self { column_type, ..self }
     }
 
     /// Whether integers of this type are unsigned.

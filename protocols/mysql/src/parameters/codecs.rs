@@ -2,7 +2,7 @@
 
 use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, Reader, WireDecode, WireEncode, Writer};
 
-use super::{NO_TYPES, Nulls, Parameter, Parameters, is_listed, sum};
+use super::{NO_TYPES, Nulls, Parameter, Parameters, are_sent_alike, is_listed, sum};
 use crate::{Capabilities, CommandContext, ExecuteFlags, StatementContext};
 
 #[derive(WireEncode, WireDecode)]
@@ -28,7 +28,7 @@ impl<C> FieldEncode<Parameters<'_>, C> for QueryAttributes {
 
     fn encode(attributes: &Parameters<'_>, _: C, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         writer.put(&AttributeCount(attributes.len()))?;
-        attributes.encode(true, writer)
+        attributes.encode(Capabilities::QUERY_ATTRIBUTES, writer)
     }
 }
 
@@ -66,11 +66,11 @@ impl<'a> FieldEncode<Option<Parameters<'_>>, ExecuteContext<'a>> for ExecutePara
         writer: &mut Writer<'_>,
     ) -> Result<(), EncodeError> {
         let Some(parameters) = parameters else { return Ok(()) };
-        let (named, counted) = layout(ctx, parameters.len());
+        let (_, counted) = layout(ctx, parameters.len());
         if counted {
             writer.put(&Count(parameters.len()))?;
         }
-        parameters.encode(named, writer)
+        parameters.encode(ctx.0.capabilities, writer)
     }
 }
 
@@ -81,13 +81,11 @@ fn check(parameters: &Parameters<'_>, statement: StatementContext<'_>, counted: 
         return Err(EncodeError::custom("the statement has another number of parameters"));
     }
     let types = parameters.iter().map(|parameter| parameter.value_type);
-    if !parameters.sends_types && !types.eq(statement.types.iter().copied().take(len)) {
+    if !parameters.sends_types && !are_sent_alike(types, statement.types.get(..len).unwrap_or_default()) {
         return Err(EncodeError::custom("the types differ from those sent last"));
     }
-    let is_misread = |(index, parameter): (usize, Parameter<'_>)| {
-        let is_long = is_listed(statement.long_data, index);
-        if is_long { parameter.inline_value().is_some() } else { parameter.value.is_none() }
-    };
+    let is_misread =
+        |(index, parameter): (usize, Parameter<'_>)| is_listed(statement.long_data, index) != parameter.value.is_none();
     if parameters.iter().enumerate().any(is_misread) {
         return Err(EncodeError::custom("long data was sent for other parameters"));
     }

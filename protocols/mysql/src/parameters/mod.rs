@@ -7,7 +7,7 @@ use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, Reader, WireD
 pub(crate) use self::codecs::{ExecuteParameters, QueryAttributes};
 use crate::row::view;
 use crate::value::{NullBitmap, sum};
-use crate::{Binary, StatementContext, ToValue, Value, ValueType};
+use crate::{Binary, Capabilities, StatementContext, ToValue, Value, ValueType};
 
 type Nulls = NullBitmap<0>;
 
@@ -49,6 +49,10 @@ pub struct Parameters<'a> {
 
 impl<'a> Parameters<'a> {
     /// These values, with their types.
+    ///
+    /// A type that only columns have is sent as one that servers take: `INT24` as `LONG`, `YEAR` as `SHORT`, `BIT` and
+    /// `GEOMETRY` as `BLOB`, and `ENUM` and `SET` as `STRING`. Unless the capabilities show that the server is MySQL,
+    /// `JSON` is sent as `STRING` and `VECTOR` as `BLOB`. Decoded parameters keep the types that they came with.
     pub const fn new(parameters: &'a [Parameter<'a>]) -> Self {
         Self { source: Source::Slice(parameters), sends_types: true }
     }
@@ -93,7 +97,7 @@ impl<'a> Parameters<'a> {
         })
     }
 
-    fn encode(&self, named: bool, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    fn encode(&self, capabilities: Capabilities, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         if self.is_empty() {
             return Ok(());
         }
@@ -101,12 +105,22 @@ impl<'a> Parameters<'a> {
         writer.put_zeros(Nulls::len(self.len()))?;
         writer.put(&self.sends_types)?;
         if self.sends_types {
-            self.iter().try_for_each(|parameter| writer.put_with(named, &parameter.declaration()))?;
+            for Parameter { mut value_type, name, .. } in self {
+                if let Source::Slice(_) = self.source {
+                    value_type = value_type.as_parameter(capabilities);
+                }
+                let named = capabilities.contains(Capabilities::QUERY_ATTRIBUTES);
+                writer.put_with(named, &Declaration { value_type, name })?;
+            }
         }
         for (index, parameter) in self.iter().enumerate() {
             match parameter.value {
                 Some(Value::Null) => Nulls::set(&mut writer.written_mut()[bitmap..], index),
                 Some(value) => Binary::encode(&value, parameter.value_type, writer)?,
+                // PHP marks long data as NULL, and a proxy passes that on.
+                None if matches!(self.source, Source::Wire(wire) if Nulls::get(wire.nulls, index)) => {
+                    Nulls::set(&mut writer.written_mut()[bitmap..], index);
+                }
                 None => {}
             }
         }
@@ -123,7 +137,7 @@ impl<'a> Parameters<'a> {
             return Ok(Self::default());
         }
         let nulls = reader.take_bytes(Nulls::len(len))?;
-        let sends_types = reader.take()?;
+        let sends_types = reader.take_u8()? != 0;
         let types = if sends_types {
             Types::decode(len, named, reader)?
         } else {
@@ -182,10 +196,11 @@ impl<'a> Iterator for ParameterIter<'a> {
             Source::Wire(wire) => wire,
         };
         let Declaration { value_type, name } = wire.types.next()?;
-        let value = if Nulls::get(wire.nulls, wire.index) {
-            Some(Value::Null)
-        } else if is_listed(wire.long_data, wire.index) {
+        // Servers use long data whatever the bitmap says.
+        let value = if is_listed(wire.long_data, wire.index) {
             None
+        } else if Nulls::get(wire.nulls, wire.index) {
+            Some(Value::Null)
         } else {
             let (value, rest) = Binary::split(value_type, wire.values)?;
             wire.values = rest;
@@ -202,6 +217,12 @@ impl<'a> Iterator for ParameterIter<'a> {
         };
         (len, Some(len))
     }
+}
+
+/// Whether values of these `types` can be sent under the `earlier` ones, which may have stood in for them.
+pub(crate) fn are_sent_alike(types: impl Iterator<Item = ValueType>, earlier: &[ValueType]) -> bool {
+    let sent = |value_type: ValueType| value_type.as_parameter(Capabilities::empty());
+    types.map(sent).eq(earlier.iter().copied().map(sent))
 }
 
 pub(crate) fn pop<T: Copy>(items: &mut &[T]) -> Option<T> {

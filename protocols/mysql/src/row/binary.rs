@@ -4,13 +4,11 @@ use std::marker::PhantomData;
 
 use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, Reader, WireDecode, WireEncode, Writer};
 
-use super::{FromRow, Row, view};
+use super::{FromRow, MISCOUNTED, Row, view};
 use crate::value::{NullBitmap, sum};
-use crate::{Binary, Value, ValueType};
+use crate::{Binary, ColumnType, Value, ValueType};
 
 type Nulls = NullBitmap<2>;
-
-const MISCOUNTED: &str = "the row does not have one value for each column";
 
 /// One row of a prepared statement's result. It is encoded from any [`Row`], and decoded as [`BinaryValues`].
 ///
@@ -93,7 +91,7 @@ impl<'a> BinaryValues<'a> {
         self.types.is_empty()
     }
 
-    /// The values in order.
+    /// The values in order. Those of a `BIT` column are bytes: see [`Bits`](crate::Bits).
     #[inline]
     pub fn iter(&self) -> BinaryIter<'a> {
         let (nulls, bytes) = self.payload[1..].split_at(Nulls::len(self.len()));
@@ -229,19 +227,24 @@ impl<R: Row> FieldEncode<R, &[ValueType]> for AllBinary {
     }
 }
 
+type Typed<'a> = (Value<'a>, ValueType);
+
+/// A NULL is the same in any column.
+const NULL: Typed<'static> = (Value::Null, ValueType::signed(ColumnType::NULL));
+
 /// What is decoded from the values of a row: typed fields, or only the fact that they are sound.
 trait Fields<'a>: Sized {
-    fn read(columns: usize, next: impl FnMut() -> Result<Value<'a>, DecodeError>) -> Result<Self, DecodeError>;
+    fn read(columns: usize, next: impl FnMut() -> Result<Typed<'a>, DecodeError>) -> Result<Self, DecodeError>;
 }
 
 impl<'a, T: FromRow<'a>> Fields<'a> for T {
-    fn read(_: usize, next: impl FnMut() -> Result<Value<'a>, DecodeError>) -> Result<Self, DecodeError> {
-        T::from_values(next)
+    fn read(_: usize, next: impl FnMut() -> Result<Typed<'a>, DecodeError>) -> Result<Self, DecodeError> {
+        T::from_typed_values(next)
     }
 }
 
 impl<'a> Fields<'a> for () {
-    fn read(columns: usize, mut next: impl FnMut() -> Result<Value<'a>, DecodeError>) -> Result<Self, DecodeError> {
+    fn read(columns: usize, mut next: impl FnMut() -> Result<Typed<'a>, DecodeError>) -> Result<Self, DecodeError> {
         for index in 0..columns {
             next().map_err(|error| error.at_index(index))?;
         }
@@ -252,17 +255,16 @@ impl<'a> Fields<'a> for () {
 #[inline]
 pub(super) fn parse<'a, T: FromRow<'a>>(types: &[ValueType], payload: &'a [u8]) -> Result<T, DecodeError> {
     if let Some((mut columns, mut bytes)) = Columns::split(types, payload) {
-        let fields = T::from_values(
+        let fields = T::from_typed_values(
             #[cfg_attr(not(debug_assertions), inline(always))]
             || {
-                let split = match columns.next() {
-                    Some(Some(value_type)) => Binary::split(value_type, bytes),
-                    Some(None) => return Ok(Value::Null),
-                    None => None,
+                let Some(column) = columns.next() else { return Err(DecodeError::custom(MISCOUNTED)) };
+                let Some(value_type) = column else { return Ok(NULL) };
+                let Some((value, rest)) = Binary::split(value_type, bytes) else {
+                    return Err(DecodeError::custom(MISCOUNTED));
                 };
-                let Some((value, rest)) = split else { return Err(DecodeError::custom(MISCOUNTED)) };
                 bytes = rest;
-                Ok(value)
+                Ok((value, value_type))
             },
         );
         if fields.is_ok() && bytes.is_empty() && columns.next().is_none() {
@@ -290,8 +292,8 @@ fn explain<'a, T: Fields<'a>>(types: &[ValueType], payload: &'a [u8]) -> Result<
         fn decode(types: &[ValueType], reader: &mut Reader<'a>) -> Result<T, DecodeError> {
             let mut columns = Columns { types, nulls: reader.take_bytes(Nulls::len(types.len()))?, index: 0 };
             let fields = T::read(types.len(), || match columns.next() {
-                Some(Some(value_type)) => Binary::decode(value_type, reader),
-                Some(None) => Ok(Value::Null),
+                Some(Some(value_type)) => Ok((Binary::decode(value_type, reader)?, value_type)),
+                Some(None) => Ok(NULL),
                 None => Err(DecodeError::custom("the row has fewer columns than there are fields")),
             })?;
             columns

@@ -12,6 +12,8 @@ pub(crate) use self::text::decode_counted;
 pub use self::text::{TextIter, TextRow, TextValues};
 use crate::{ToValue, Value, ValueType};
 
+const MISCOUNTED: &str = "the row does not have one value for each column";
+
 /// The values of one row, for a [`TextRow`] or a [`BinaryRow`].
 ///
 /// Slices, arrays, `Vec`s and [`Iter`]s of any [`ToValue`] type are rows, and so are decoded values.
@@ -38,7 +40,23 @@ pub trait FromRow<'a>: Sized {
     /// The first that `next` returns, or one for a value that does not suit its field.
     fn from_values(next: impl FnMut() -> Result<Value<'a>, DecodeError>) -> Result<Self, DecodeError>;
 
-    /// Decodes the payload of a text row, in one pass.
+    /// The same where the columns' types are known, for [`FromValue::from_typed_value`](crate::FromValue).
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_values`](Self::from_values).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn from_typed_values(
+        mut next: impl FnMut() -> Result<(Value<'a>, ValueType), DecodeError>,
+    ) -> Result<Self, DecodeError> {
+        Self::from_values(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            || next().map(|(value, _)| value),
+        )
+    }
+
+    /// Decodes the payload of a text row, in one pass. It cannot tell the bytes of a `BIT` from digits: use
+    /// [`from_typed_text`](Self::from_typed_text) or a field of [`Bits`](crate::Bits) for such a column.
     ///
     /// # Errors
     ///
@@ -46,6 +64,16 @@ pub trait FromRow<'a>: Sized {
     #[inline]
     fn from_text(payload: &'a [u8]) -> Result<Self, DecodeError> {
         text::parse(payload)
+    }
+
+    /// Decodes the payload of a text row whose columns have these `types`, in one pass.
+    ///
+    /// # Errors
+    ///
+    /// If the row is malformed, has another number of values, or has one that does not suit its field.
+    #[inline]
+    fn from_typed_text(types: &[ValueType], payload: &'a [u8]) -> Result<Self, DecodeError> {
+        text::parse_typed(types, payload)
     }
 
     /// Decodes the payload of a binary row whose columns have these `types`, in one pass.
@@ -118,6 +146,22 @@ macro_rules! row {
                 ::core::result::Result::Ok(Self {
                     $($field: match next() {
                         ::core::result::Result::Ok(value) => $crate::FromValue::from_value(value),
+                        ::core::result::Result::Err(error) => ::core::result::Result::Err(error),
+                    }
+                    .map_err(|error| error.in_field($crate::row!(@site $name $field)))?,)+
+                })
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn from_typed_values(
+                mut next: impl ::core::ops::FnMut()
+                    -> $crate::__private::Decoding<($crate::Value<'row>, $crate::ValueType)>,
+            ) -> $crate::__private::Decoding<Self> {
+                ::core::result::Result::Ok(Self {
+                    $($field: match next() {
+                        ::core::result::Result::Ok((value, value_type)) => {
+                            $crate::FromValue::from_typed_value(value, value_type)
+                        }
                         ::core::result::Result::Err(error) => ::core::result::Result::Err(error),
                     }
                     .map_err(|error| error.in_field($crate::row!(@site $name $field)))?,)+

@@ -2,9 +2,9 @@
 
 use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, Reader, WireDecode, WireEncode, Writer};
 
-use super::{FromRow, Row, view};
+use super::{FromRow, MISCOUNTED, Row, view};
 use crate::value::sum;
-use crate::{Text, Value};
+use crate::{Text, Value, ValueType};
 
 /// One row of a query's result. It is encoded from any [`Row`], and decoded as [`TextValues`].
 ///
@@ -67,7 +67,7 @@ impl<'a> TextValues<'a> {
         TextIter(self.0)
     }
 
-    /// The values as typed fields.
+    /// The values as typed fields, as from [`FromRow::from_text`].
     ///
     /// # Errors
     ///
@@ -75,6 +75,16 @@ impl<'a> TextValues<'a> {
     #[inline]
     pub fn parse<T: FromRow<'a>>(&self) -> Result<T, DecodeError> {
         T::from_text(self.0.bytes)
+    }
+
+    /// The same for columns of these `types`, as from [`FromRow::from_typed_text`].
+    ///
+    /// # Errors
+    ///
+    /// If `T` or `types` has another number of values, or one does not suit its field.
+    #[inline]
+    pub fn parse_typed<T: FromRow<'a>>(&self, types: &[ValueType]) -> Result<T, DecodeError> {
+        T::from_typed_text(types, self.0.bytes)
     }
 }
 
@@ -166,6 +176,27 @@ pub(super) fn parse<'a, T: FromRow<'a>>(payload: &'a [u8]) -> Result<T, DecodeEr
     TextRow::decode_exact(payload).map(|row| row.values)
 }
 
+#[inline]
+pub(super) fn parse_typed<'a, T: FromRow<'a>>(types: &[ValueType], payload: &'a [u8]) -> Result<T, DecodeError> {
+    let (mut columns, mut unread) = (types.iter(), payload);
+    let fields = T::from_typed_values(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        || {
+            let (Some(&value_type), Some((text, rest))) = (columns.next(), Text::split(unread)) else {
+                return Err(DecodeError::custom("the row has fewer columns than there are fields"));
+            };
+            unread = rest;
+            Ok((text.map_or(Value::Null, Value::Bytes), value_type))
+        },
+    );
+    if fields.is_ok() && unread.is_empty() && columns.next().is_none() {
+        return fields;
+    }
+    decode_counted(types.len(), payload)?;
+    fields?;
+    Err(DecodeError::custom("the row has more columns than there are fields").in_field(&"TextRow.values"))
+}
+
 /// Decodes a row of a result that has this many `columns`.
 #[inline]
 pub(crate) fn decode_counted(columns: usize, payload: &[u8]) -> Result<TextRow<TextValues<'_>>, DecodeError> {
@@ -173,5 +204,5 @@ pub(crate) fn decode_counted(columns: usize, payload: &[u8]) -> Result<TextRow<T
     if row.values.len() == columns {
         return Ok(row);
     }
-    Err(DecodeError::custom("the row does not have one value for each column").in_field(&"TextRow.values"))
+    Err(DecodeError::custom(MISCOUNTED).in_field(&"TextRow.values"))
 }

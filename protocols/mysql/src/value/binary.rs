@@ -216,7 +216,7 @@ impl<'a, T: FromValue<'a>> FieldDecode<'a, T, ValueType> for Binary {
             return Err(explain(Form::of(value_type), reader.clone()));
         };
         reader.take_bytes(input.len() - rest.len())?;
-        T::from_value(value)
+        T::from_typed_value(value, value_type)
     }
 }
 

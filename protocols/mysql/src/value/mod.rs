@@ -1,18 +1,22 @@
 //! The values in rows and parameters, and their two formats.
 
 mod binary;
-mod convert;
+mod float;
+mod from_value;
+mod parse;
 mod string;
 mod temporal;
 mod text;
+mod to_value;
 
 use protoenc::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind, Reader, WireDecode};
 
 pub use binary::Binary;
 pub(crate) use binary::NullBitmap;
-pub use convert::{FromValue, ToValue};
+pub use from_value::{Bits, FromValue};
 pub use temporal::{Date, DateTime, Time};
 pub use text::Text;
+pub use to_value::ToValue;
 
 /// A value of any column type.
 ///

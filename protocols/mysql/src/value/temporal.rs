@@ -1,7 +1,6 @@
 //! Dates and times. No calendar is applied: servers send zero months and days.
 
 use std::fmt;
-use std::str::{self, FromStr};
 
 use protoenc::{WireDecode, WireEncode};
 
@@ -156,56 +155,4 @@ impl fmt::Display for Time {
 fn write_clock(f: &mut fmt::Formatter<'_>, hours: u64, minutes: u8, seconds: u8, microseconds: u32) -> fmt::Result {
     write!(f, "{hours:02}:{minutes:02}:{seconds:02}")?;
     if microseconds == 0 { Ok(()) } else { write!(f, ".{microseconds:06}") }
-}
-
-impl Date {
-    pub(super) fn parse(text: &[u8]) -> Option<Self> {
-        let (year, text) = split(text, b'-')?;
-        let (month, day) = split(text, b'-')?;
-        Some(Self { year: number(year)?, month: number(month)?, day: number(day)? })
-    }
-}
-
-impl DateTime {
-    pub(super) fn parse(text: &[u8]) -> Option<Self> {
-        let Some((date, text)) = split(text, b' ') else { return Date::parse(text).map(Self::from) };
-        let (clock, zone) = text.split_at(text.iter().position(|byte| b"+-".contains(byte)).unwrap_or(text.len()));
-        let zone_offset = match zone {
-            [] => None,
-            [sign, zone @ ..] => {
-                let (hours, minutes) = split(zone, b':')?;
-                let minutes = i32::from(number::<u16>(hours)?) * 60 + i32::from(number::<u8>(minutes)?);
-                Some(if *sign == b'-' { -minutes } else { minutes }.try_into().ok()?)
-            }
-        };
-        let (hour, minute, second, microsecond) = parse_clock(clock)?;
-        Some(Self { date: Date::parse(date)?, hour, minute, second, microsecond, zone_offset })
-    }
-}
-
-impl Time {
-    pub(super) fn parse(text: &[u8]) -> Option<Self> {
-        let magnitude = text.strip_prefix(b"-");
-        let (hours, minutes, seconds, microseconds) = parse_clock::<u64>(magnitude.unwrap_or(text))?;
-        let (days, hours) = ((hours / 24).try_into().ok()?, (hours % 24) as u8);
-        Some(Self { negative: magnitude.is_some(), days, hours, minutes, seconds, microseconds })
-    }
-}
-
-fn parse_clock<H: FromStr>(text: &[u8]) -> Option<(H, u8, u8, u32)> {
-    let (hours, text) = split(text, b':')?;
-    let (minutes, text) = split(text, b':')?;
-    let (seconds, fraction) = split(text, b'.').unwrap_or((text, b"0"));
-    let scale = 10_u32.pow(6_usize.checked_sub(fraction.len())? as u32);
-    Some((number(hours)?, number(minutes)?, number(seconds)?, number::<u32>(fraction)? * scale))
-}
-
-fn split(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
-    let at = text.iter().position(|&byte| byte == separator)?;
-    Some((&text[..at], &text[at + 1..]))
-}
-
-fn number<T: FromStr>(digits: &[u8]) -> Option<T> {
-    digits.first().filter(|first| first.is_ascii_digit())?;
-    str::from_utf8(digits).ok()?.parse().ok()
 }

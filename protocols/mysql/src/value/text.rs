@@ -6,13 +6,13 @@ use std::io::Write;
 use protoenc::{DecodeError, EncodeError, EncodeErrorKind, FieldDecode, FieldEncode, Reader, WireEncode, Writer};
 
 use super::string::{self, LengthEncoded, NULL};
-use super::{FromValue, ToValue, Value, complaint};
+use super::{FromValue, ToValue, Value, complaint, float};
 
 /// The field codec for one value in the text format, of any type that is [`ToValue`] or [`FromValue`].
 ///
 /// A text row is nothing but its values, so a struct of such fields is one. Integers are written as digits straight
-/// into the output, and floats in the shortest form that reads back the same. NaN and the infinities, which SQL
-/// cannot express, are refused.
+/// into the output, and floats in the servers' notation, with the fewest digits that read back the same. NaN and the
+/// infinities, which SQL cannot express, are refused. Read a `BIT` column as [`Bits`](crate::Bits).
 ///
 /// ```
 /// use protoenc::{WireDecode, WireEncode};
@@ -41,30 +41,38 @@ struct Digits<T>(#[wire(len = u8, decimal)] T);
 /// Room to spell a value that is neither an integer nor a string already.
 struct Scratch {
     float: zmij::Buffer,
-    temporal: Option<[u8; 64]>,
+    rarer: Option<float::Room>,
 }
 
 impl Scratch {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new() -> Self {
-        Self { float: zmij::Buffer::new(), temporal: None }
+        Self { float: zmij::Buffer::new(), rarer: None }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn spell(&mut self, value: Value<'_>) -> Result<&[u8], EncodeError> {
-        let text = match value {
-            Value::Float(number) if number.is_finite() => self.float.format_finite(number),
-            Value::Double(number) if number.is_finite() => self.float.format_finite(number),
+        // In these ranges `zmij` uses no exponent, and neither do the servers.
+        let (text, is_plain) = match value {
+            Value::Float(number) if number.is_finite() => {
+                (self.float.format_finite(number), (1e-4..1e7).contains(&number.abs()) || number == 0.0)
+            }
+            Value::Double(number) if number.is_finite() => {
+                (self.float.format_finite(number), (1e-4..1e15).contains(&number.abs()) || number == 0.0)
+            }
             Value::Date(date) => return self.temporal(&date, 0),
             Value::DateTime(moment) => return self.temporal(&moment, moment.microsecond),
             Value::Time(time) => return self.temporal(&time, time.microseconds),
             _ => return Err(EncodeError::custom("SQL has no NaN and no infinity")),
         };
+        if !is_plain {
+            return Ok(float::respell(text, self.rarer.insert([0; 64])));
+        }
         Ok(text.as_bytes().strip_suffix(b".0").unwrap_or(text.as_bytes()))
     }
 
     fn temporal(&mut self, value: &dyn Display, microseconds: u32) -> Result<&[u8], EncodeError> {
-        let buffer = self.temporal.insert([0; 64]);
+        let buffer = self.rarer.insert([0; 64]);
         let mut unused = &mut buffer[..];
         // A seventh digit would make the fraction ten times smaller.
         if microseconds > 999_999 || write!(unused, "{value}").is_err() {
