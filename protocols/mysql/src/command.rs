@@ -2,6 +2,7 @@
 
 use protoenc::{List, WireDecode, WireEncode};
 
+use crate::ending::{Attributes, MayEnd, Name, OrElse};
 use crate::handshake::AuthData;
 use crate::parameters::QueryAttributes;
 use crate::{BulkExecute, Capabilities, ConnectAttribute, Execute, Parameters, StatementContext};
@@ -45,7 +46,7 @@ impl From<Capabilities> for CommandContext<'_> {
 #[wire(little, tag_type = u8, ctx = CommandContext<'a>)]
 #[non_exhaustive]
 pub enum Command<'a> {
-    /// `COM_QUIT`: the client leaves. No answer.
+    /// `COM_QUIT`: the client leaves. Most servers hang up without an answer; some send an OK first.
     #[wire(tag = 0x01)]
     Quit,
     /// `COM_INIT_DB`: changes the current database.
@@ -208,7 +209,8 @@ impl<'a> Command<'a> {
     }
 }
 
-/// The fields of [`Command::ChangeUser`].
+/// The fields of [`Command::ChangeUser`]. It may end as loosely as a
+/// [`HandshakeResponse41`](crate::HandshakeResponse41).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(little, ctx = Capabilities)]
 pub struct ChangeUser<'a> {
@@ -222,12 +224,15 @@ pub struct ChangeUser<'a> {
     #[wire(cstr)]
     pub database: &'a [u8],
     /// The collation of the new session.
-    #[wire(trailing)]
+    #[wire(trailing, with = MayEnd<OrElse>)]
+    #[wire(ctx = (ctx.intersects(Capabilities::PLUGIN_AUTH | Capabilities::CONNECT_ATTRS), 0_u16))]
     pub collation: Option<u16>,
     /// The plugin that made `auth_data`.
-    #[wire(when = ctx.contains(Capabilities::PLUGIN_AUTH), trailing, cstr)]
+    #[wire(when = ctx.contains(Capabilities::PLUGIN_AUTH), trailing)]
+    #[wire(with = MayEnd<Name>, ctx = (ctx.contains(Capabilities::CONNECT_ATTRS), ()))]
     pub auth_plugin: Option<&'a [u8]>,
     /// What the client says about itself, in its own order.
-    #[wire(when = ctx.contains(Capabilities::CONNECT_ATTRS), trailing, len = lenenc)]
+    #[wire(when = ctx.contains(Capabilities::CONNECT_ATTRS), trailing)]
+    #[wire(with = MayEnd<Attributes>, ctx = (false, ()))]
     pub attributes: Option<List<'a, ConnectAttribute<'a>>>,
 }

@@ -2,9 +2,13 @@
 
 use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, List, Reader, WireDecode, WireEncode, Writer};
 
+use crate::ending::{Attributes, MayEnd, Name, OpensTail, OrElse, ScrambleEnd};
 use crate::{Capabilities, Status};
 
 /// The server's greeting.
+///
+/// One that ends after `capabilities_low` decodes with zeroes in the later fields. The plugin's name may lack its NUL,
+/// and any bytes after it are ignored.
 ///
 /// ```
 /// use protoenc::{WireDecode, WireEncode};
@@ -32,25 +36,36 @@ pub struct HandshakeV10<'a> {
     /// Bits 0 to 15 of the [`capabilities`](Self::capabilities).
     pub capabilities_low: u16,
     /// The low byte of the server's default collation.
+    #[wire(with = OpensTail)]
     pub collation: u8,
     /// The new session's status.
+    #[wire(with = OrElse, ctx = Status::empty())]
     pub status: Status,
     /// Bits 16 to 31 of the capabilities.
+    #[wire(with = OrElse, ctx = 0_u16)]
     pub capabilities_high: u16,
     /// The length of both parts of the scramble with its closing zero. A server without plugins sends 0.
+    #[wire(with = OrElse, ctx = 0_u8)]
     pub scramble_len: u8,
     /// Zeroes, from current servers.
+    #[wire(with = OrElse, ctx = [0_u8; 6])]
     pub reserved: [u8; 6],
     /// Bits 32 to 63 of the capabilities; from MySQL, more reserved bytes.
+    #[wire(with = OrElse, ctx = 0_u32)]
     pub mariadb_capabilities: u32,
     /// The rest of the scramble, and a zero that is no part of it.
     #[wire(
         when = offers(*capabilities_low, *capabilities_high, Capabilities::SECURE_CONNECTION),
-        len_is = scramble_len.saturating_sub(8).max(13)
+        with = MayEnd<ScrambleEnd>,
+        ctx = (
+            offers(*capabilities_low, *capabilities_high, Capabilities::PLUGIN_AUTH),
+            (*scramble_len, *capabilities_high),
+        )
     )]
     pub scramble_end: &'a [u8],
     /// The authentication plugin that the scramble is meant for.
-    #[wire(when = offers(*capabilities_low, *capabilities_high, Capabilities::PLUGIN_AUTH), cstr)]
+    #[wire(when = offers(*capabilities_low, *capabilities_high, Capabilities::PLUGIN_AUTH))]
+    #[wire(with = MayEnd<Name>, ctx = (false, ()))]
     pub auth_plugin: &'a [u8],
 }
 
@@ -151,8 +166,9 @@ impl ClientOptions {
         (self.common_capabilities, self.mariadb_capabilities) = capabilities.to_words();
     }
 
-    fn agrees(&self, offered: Capabilities, flag: Capabilities) -> bool {
-        (self.capabilities() & offered).contains(flag)
+    /// Whether both sides have any of `flags`.
+    fn agrees(&self, offered: Capabilities, flags: Capabilities) -> bool {
+        (self.capabilities() & offered).intersects(flags)
     }
 
     fn speaks_41(&self) -> Result<(), &'static str> {
@@ -176,7 +192,9 @@ impl SslRequest {
 
 /// The client's answer to the greeting. Its context is what the server offered.
 ///
-/// Servers let it end early, so the fields at its end are `Option`s even where their flag is set.
+/// Servers let it end early, so the fields at its end are `Option`s even where their flag is set. As they do,
+/// decoding takes a last name without its NUL and ignores any bytes after the agreed fields, such as attributes that
+/// were not offered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(ctx = Capabilities)]
 pub struct HandshakeResponse41<'a> {
@@ -186,21 +204,31 @@ pub struct HandshakeResponse41<'a> {
     #[wire(cstr)]
     pub user: &'a [u8],
     /// The first message of the authentication plugin.
-    #[wire(with = AuthData, ctx = ctx & options.capabilities())]
+    #[wire(with = MayEnd<AuthData>, ctx = (options.agrees(ctx, AFTER_AUTH_DATA), ctx & options.capabilities()))]
     pub auth_data: &'a [u8],
     /// The database to start in.
-    #[wire(when = options.agrees(ctx, Capabilities::CONNECT_WITH_DB), trailing, cstr)]
+    #[wire(when = options.agrees(ctx, Capabilities::CONNECT_WITH_DB), trailing)]
+    #[wire(with = MayEnd<Name>, ctx = (options.agrees(ctx, AFTER_DATABASE), ()))]
     pub database: Option<&'a [u8]>,
     /// The plugin that made `auth_data`.
-    #[wire(when = options.agrees(ctx, Capabilities::PLUGIN_AUTH), trailing, cstr)]
+    #[wire(when = options.agrees(ctx, Capabilities::PLUGIN_AUTH), trailing)]
+    #[wire(with = MayEnd<Name>, ctx = (options.agrees(ctx, AFTER_PLUGIN), ()))]
     pub auth_plugin: Option<&'a [u8]>,
     /// What the client says about itself, in its own order.
-    #[wire(when = options.agrees(ctx, Capabilities::CONNECT_ATTRS), trailing, len = lenenc)]
+    #[wire(when = options.agrees(ctx, Capabilities::CONNECT_ATTRS), trailing)]
+    #[wire(with = MayEnd<Attributes>, ctx = (options.agrees(ctx, AFTER_ATTRIBUTES), ()))]
     pub attributes: Option<List<'a, ConnectAttribute<'a>>>,
     /// How hard to compress.
     #[wire(when = options.agrees(ctx, Capabilities::ZSTD_COMPRESSION_ALGORITHM), trailing)]
+    #[wire(with = MayEnd<OrElse>, ctx = (false, 0_u8))]
     pub zstd_level: Option<u8>,
 }
+
+// The flags that call for a field after each of these.
+const AFTER_ATTRIBUTES: Capabilities = Capabilities::ZSTD_COMPRESSION_ALGORITHM;
+const AFTER_PLUGIN: Capabilities = AFTER_ATTRIBUTES.union(Capabilities::CONNECT_ATTRS);
+const AFTER_DATABASE: Capabilities = AFTER_PLUGIN.union(Capabilities::PLUGIN_AUTH);
+const AFTER_AUTH_DATA: Capabilities = AFTER_DATABASE.union(Capabilities::CONNECT_WITH_DB);
 
 /// A fact about the client, such as `_client_name`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]

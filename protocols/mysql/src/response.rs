@@ -2,6 +2,7 @@
 
 use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, List, Reader, WireDecode, WireEncode, Writer};
 
+use crate::ending::Info;
 use crate::{Capabilities, StateChange};
 
 bitflags::bitflags! {
@@ -80,9 +81,9 @@ pub struct OkPacket<'a> {
     pub status: Status,
     /// How many warnings there are.
     pub warnings: u16,
-    /// Text for people. It has a length even without session tracking, whatever the manuals say. Before
-    /// `session_state` it must be `Some`, if only empty.
-    #[wire(trailing, len = lenenc)]
+    /// Text for people. It has a length even without session tracking, whatever the manuals say, though their form is
+    /// read too. Before `session_state` it must be `Some`, if only empty.
+    #[wire(trailing, with = Info, ctx = ctx.contains(Capabilities::SESSION_TRACK))]
     pub info: Option<&'a [u8]>,
     /// What changed in the session. Clients read it if `status` has [`Status::SESSION_STATE_CHANGED`].
     #[wire(when = ctx.contains(Capabilities::SESSION_TRACK), trailing, len = lenenc)]

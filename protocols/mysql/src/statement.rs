@@ -2,6 +2,7 @@
 
 use protoenc::{WireDecode, WireEncode};
 
+use crate::ending::OrElse;
 use crate::parameters::ExecuteParameters;
 use crate::{Capabilities, CommandContext, Parameters, ValueType};
 
@@ -19,11 +20,11 @@ pub struct PrepareOk {
     pub columns: u16,
     /// How many parameters it has.
     pub parameters: u16,
-    /// How many warnings there are.
-    #[wire(pad = 1)]
+    /// How many warnings there are. The message may end before it.
+    #[wire(pad = 1, with = OrElse, ctx = 0_u16)]
     pub warnings: u16,
     /// Whether the definitions follow.
-    #[wire(when = ctx.contains(Capabilities::OPTIONAL_RESULTSET_METADATA), default = true)]
+    #[wire(when = ctx.contains(Capabilities::OPTIONAL_RESULTSET_METADATA), default = true, with = OrElse, ctx = true)]
     pub metadata_follows: bool,
 }
 
@@ -78,7 +79,7 @@ bitflags::bitflags! {
 /// # Ok::<(), protoenc::EncodeError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, WireEncode, WireDecode)]
-#[wire(little, ctx = CommandContext<'a>, validate = Self::is_all_read)]
+#[wire(little, ctx = CommandContext<'a>)]
 pub struct Execute<'a> {
     /// The statement.
     pub statement_id: u32,
@@ -90,7 +91,7 @@ pub struct Execute<'a> {
     /// is the server's to refuse.
     #[wire(with = ExecuteParameters, ctx = (ctx, *flags))]
     pub parameters: Option<Parameters<'a>>,
-    /// The bytes of unknown parameters; or what some clients send in place of none, and servers ignore.
+    /// The bytes of unknown parameters; or what some clients send after the last one, and servers ignore.
     #[wire(rest)]
     pub unread: &'a [u8],
 }
@@ -99,10 +100,5 @@ impl<'a> Execute<'a> {
     /// Runs a statement once, without a cursor.
     pub const fn new(statement_id: u32, parameters: Parameters<'a>) -> Self {
         Self { statement_id, flags: ExecuteFlags::empty(), iterations: 1, parameters: Some(parameters), unread: &[] }
-    }
-
-    fn is_all_read(&self) -> Result<(), &'static str> {
-        let has_values = self.parameters.is_some_and(|parameters| !parameters.is_empty());
-        if has_values && !self.unread.is_empty() { Err("bytes follow the last parameter") } else { Ok(()) }
     }
 }

@@ -4,7 +4,7 @@ mod binary;
 mod float;
 mod from_value;
 mod parse;
-mod string;
+pub(crate) mod string;
 mod temporal;
 mod text;
 mod to_value;

@@ -5,16 +5,16 @@
 use protoenc::{EncodeError, WireDecode, WireEncode, Writer};
 
 /// The first length that does not fit in one byte. As a first byte it is the text format's NULL.
-pub(super) const NULL: u8 = 0xfb;
+pub(crate) const NULL: u8 = 0xfb;
 
 #[derive(WireEncode, WireDecode)]
-pub(super) struct LengthEncoded<'a> {
+pub(crate) struct LengthEncoded<'a> {
     #[wire(len = lenenc)]
-    bytes: &'a [u8],
+    pub(crate) bytes: &'a [u8],
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn encoded_len(bytes: &[u8]) -> usize {
+pub(crate) fn encoded_len(bytes: &[u8]) -> usize {
     match bytes.len() {
         len @ ..0xfb => 1 + len,
         len => len + long_prefix_len(len),
@@ -31,7 +31,7 @@ fn long_prefix_len(len: usize) -> usize {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn encode(bytes: &[u8], writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+pub(crate) fn encode(bytes: &[u8], writer: &mut Writer<'_>) -> Result<(), EncodeError> {
     if bytes.len() >= NULL.into() {
         return writer.put(&LengthEncoded { bytes });
     }
@@ -41,7 +41,7 @@ pub(super) fn encode(bytes: &[u8], writer: &mut Writer<'_>) -> Result<(), Encode
 
 /// The string at the start of `input`, and what follows it.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn split(input: &[u8]) -> Option<(&[u8], &[u8])> {
+pub(crate) fn split(input: &[u8]) -> Option<(&[u8], &[u8])> {
     #[cold]
     fn long(input: &[u8]) -> Option<(&[u8], &[u8])> {
         LengthEncoded::decode(input).ok().map(|(LengthEncoded { bytes }, rest)| (bytes, rest))
