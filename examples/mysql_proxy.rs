@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use bytes::{Buf, BytesMut};
-use protoenc_mysql::{Body, Capabilities, Codec, ErrPacket, Error};
+use protoenc_mysql::{Body, Capabilities, Codec, ErrPacket, Error, Frame, Limits};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio_util::codec::{Decoder, Encoder};
@@ -27,6 +27,9 @@ const DECLINED: Capabilities =
 /// How much is read at a time, and how much may wait for one side before the other is no longer read.
 const BATCH: usize = 64 * 1024;
 
+/// How many commands may wait for the server's answers before the client is no longer read.
+const QUEUED_COMMANDS: usize = 1024;
+
 #[tokio::main]
 async fn main() -> ExitCode {
     let ProxyArgs { port, upstream } = ProxyArgs::from_env("mysql_proxy", 3307);
@@ -34,7 +37,9 @@ async fn main() -> ExitCode {
 }
 
 async fn proxy(socket: TcpStream, upstream: String) -> Result<(), Failure> {
-    let mut client = Peer::new(socket, Codec::server());
+    let mut limits = Limits::default();
+    limits.queued_commands = QUEUED_COMMANDS;
+    let mut client = Peer::new(socket, Codec::server().with_limits(limits));
     let outcome = match net::connect(&upstream).await {
         Ok(socket) => relay(&mut client, &mut Peer::new(socket, Codec::client())).await,
         Err(error) => Err(error.into()),
@@ -79,7 +84,7 @@ async fn relay(client: &mut Peer, server: &mut Peer) -> Result<(), Failure> {
 /// Passes on all the whole messages that `from` has sent. Returns whether there were any.
 fn forward(from: &mut Peer, to: &mut Peer) -> Result<bool, Failure> {
     let mut any = false;
-    while let Some(frame) = from.codec.decode(&mut from.input)? {
+    while let Some(frame) = from.next_frame()? {
         let mut message = frame.message()?;
         match &mut message.body {
             Body::Handshake(greeting) => greeting.set_capabilities(greeting.capabilities() - DECLINED),
@@ -109,6 +114,14 @@ struct Peer {
 impl Peer {
     fn new(socket: TcpStream, codec: Codec) -> Self {
         Self { socket, codec, input: BytesMut::new(), output: BytesMut::new(), has_ended: false, is_deaf: false }
+    }
+
+    fn next_frame(&mut self) -> Result<Option<Frame>, Error> {
+        match self.codec.decode(&mut self.input) {
+            // The command stays in the input, and `must_speak` stops the reading until the server has caught up.
+            Err(Error::TooManyCommands { .. }) => Ok(None),
+            outcome => outcome,
+        }
     }
 
     fn may_read_for(&self, other: &Self) -> bool {

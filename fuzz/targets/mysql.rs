@@ -16,7 +16,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((flags, data)) = data.split_first_chunk() else { return };
     let start = match u64::from_be_bytes(*flags) {
         0 => Conversation::new(),
-        flags => Conversation::established(Capabilities::from_bits_retain(flags), Limits::default()),
+        // Small enough that short inputs reach them.
+        flags => {
+            let mut limits = Limits::default();
+            (limits.queued_commands, limits.statements) = (8, 4);
+            Conversation::established(Capabilities::from_bits_retain(flags), limits).with_plain_bytes()
+        }
     };
     conversation::check(&start, data, repair);
 });

@@ -146,8 +146,7 @@ impl<'a> FieldEncode<Option<BulkRows<'_>>, RowsContext<'a>> for Rows {
             return Err(EncodeError::custom("the values do not make whole rows"));
         }
         if ctx.statement.is_some_and(|statement| {
-            usize::from(statement.parameters) != width
-                || !sends_types && !are_sent_alike(rows.types(), statement.types)
+            usize::from(statement.parameters) != width || !sends_types && !are_sent_alike(rows.types(), statement.types)
         }) {
             return Err(EncodeError::custom("the types differ from the statement's"));
         }

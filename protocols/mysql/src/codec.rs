@@ -52,10 +52,18 @@ impl Codec {
         Self { side: Direction::Client, state: State::default(), input: Trimmer::new(), output: Trimmer::new() }
     }
 
-    /// Sets the longest messages to read and write.
+    /// Sets the longest messages to read and write, and the most commands and statements to remember.
     #[must_use]
     pub fn with_limits(mut self, limits: Limits) -> Self {
         self.state.limits = limits;
+        self
+    }
+
+    /// Says that the stream takes off any TLS and compression, as in
+    /// [`Conversation::with_plain_bytes`](crate::Conversation::with_plain_bytes).
+    #[must_use]
+    pub fn with_plain_bytes(mut self) -> Self {
+        self.state.expect_plain_bytes();
         self
     }
 
@@ -70,12 +78,18 @@ impl Codec {
     }
 
     /// Whether the last attempt to decode found a message that has no meaning until this end has spoken, such as an
-    /// execution before the statement's `COM_STMT_PREPARE_OK`.
+    /// execution before the statement's `COM_STMT_PREPARE_OK`, or one of [too many](Error::TooManyCommands) commands.
     ///
     /// An end that answers each message before it reads the next never has to ask. A proxy stops reading meanwhile,
     /// and decodes again after it has encoded something.
     pub fn must_speak(&self) -> bool {
         self.state.early[self.side.opposite() as usize]
+    }
+
+    /// Whether the server has yet to answer something, as in
+    /// [`Conversation::awaits_answer`](crate::Conversation::awaits_answer).
+    pub fn awaits_answer(&self) -> bool {
+        self.state.awaits_answer()
     }
 
     #[inline]

@@ -4,7 +4,9 @@
 
 use std::marker::PhantomData;
 
-use protoenc::{DecodeError, EncodeError, EncodeErrorKind, FieldDecode, FieldEncode, List, Reader, WireDecode, WireEncode, Writer};
+use protoenc::{
+    DecodeError, EncodeError, EncodeErrorKind, FieldDecode, FieldEncode, List, Reader, WireDecode, WireEncode, Writer,
+};
 
 use crate::value::string;
 use crate::{ConnectAttribute, Status};

@@ -9,8 +9,9 @@ use crate::Direction;
 
 /// Why a message could not be read or written.
 ///
-/// A connection can go on after [`Encode`](Self::Encode), and after a [`Malformed`](Self::Malformed) message from the
-/// client, which the server answers with an ERR. After any other error it should be closed.
+/// A connection can go on after an error in encoding, after [`TooManyCommands`](Self::TooManyCommands), and after a
+/// [`Malformed`](Self::Malformed) message from the client, which the server answers with an ERR if it
+/// [awaits an answer](crate::Conversation::awaits_answer). After any other error it should be closed.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -52,6 +53,23 @@ pub enum Error {
     Encode(EncodeError),
     /// The stream failed, or ended inside a message.
     Io(io::Error),
+    /// The client has sent more commands ahead of their answers than the [limit](crate::Limits::queued_commands). The
+    /// command is not consumed: take it again after the server has answered an earlier one.
+    #[non_exhaustive]
+    TooManyCommands {
+        /// The most that may wait.
+        limit: usize,
+    },
+    /// A `COM_STMT_PREPARE_OK` would open more statements than the [limit](crate::Limits::statements).
+    #[non_exhaustive]
+    TooManyStatements {
+        /// The most that may be open.
+        limit: usize,
+    },
+    /// The bytes after an `SslRequest` are TLS records, not the packets inside them.
+    Encrypted,
+    /// Compression was agreed, and the bytes after the login are compressed packets, not the packets inside them.
+    Compressed,
 }
 
 impl fmt::Display for Error {
@@ -67,6 +85,12 @@ impl fmt::Display for Error {
             Self::Replication => f.write_str("replication streams are not supported"),
             Self::Encode(error) => write!(f, "cannot encode the message: {error}"),
             Self::Io(error) => error.fmt(f),
+            Self::TooManyCommands { limit } => {
+                write!(f, "the commands that wait for an answer are over the limit of {limit}")
+            }
+            Self::TooManyStatements { limit } => write!(f, "the open statements are over the limit of {limit}"),
+            Self::Encrypted => f.write_str("the connection is encrypted with TLS: decrypt its bytes first"),
+            Self::Compressed => f.write_str("the connection is compressed: decompress its bytes first"),
         }
     }
 }

@@ -1,6 +1,7 @@
-//! How long a message may be.
+//! How much memory a peer can claim.
 
-/// The longest payloads that a [`Conversation`](crate::Conversation) accepts, over all the packets of a message.
+/// The longest payloads that a [`Conversation`](crate::Conversation) accepts, over all the packets of a message, and
+/// the most that it remembers between messages.
 ///
 /// A message is refused at the first header that takes it over its limit.
 ///
@@ -21,12 +22,24 @@ pub struct Limits {
     pub client: usize,
     /// The server's other messages: 1 GiB, the highest `max_allowed_packet` of their client libraries.
     pub server: usize,
+    /// How many commands may wait behind the one that is being answered: 65,536. The next is
+    /// [`TooManyCommands`](crate::Error::TooManyCommands).
+    pub queued_commands: usize,
+    /// How many prepared statements may be open: 65,536, four times what both servers allow by default over all their
+    /// connections. The next is [`TooManyStatements`](crate::Error::TooManyStatements).
+    pub statements: usize,
 }
 
 impl Limits {
     /// The defaults, each lowered to `max` if it is higher.
     pub fn at_most(max: usize) -> Self {
-        Self { handshake: max.min(1 << 20), client: max.min(1 << 30), server: max.min(1 << 30) }
+        Self {
+            handshake: max.min(1 << 20),
+            client: max.min(1 << 30),
+            server: max.min(1 << 30),
+            queued_commands: max.min(1 << 16),
+            statements: max.min(1 << 16),
+        }
     }
 }
 

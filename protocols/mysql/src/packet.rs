@@ -173,6 +173,23 @@ impl Extent {
         }
     }
 
+    /// The id that follows the headers that have arrived of a message, up to the one that takes it over `limit`.
+    /// `None` if there are none, or if the message is whole and within the limit.
+    pub(crate) fn sequence_after_headers(input: &[u8], limit: usize) -> Option<u8> {
+        let (mut next, mut total) = (None, 0);
+        for packet in input.chunks(STRIDE) {
+            let Ok((Header { len, sequence }, _)) = Header::decode(packet) else { break };
+            (next, total) = (Some(sequence.wrapping_add(1)), total + len as usize);
+            if total > limit {
+                break;
+            }
+            if (len as usize) < MAX_PACKET_LEN {
+                return next.filter(|_| packet.len() < HEADER_LEN + len as usize);
+            }
+        }
+        next
+    }
+
     /// The extent of a message that [`Framing`] wrote.
     #[inline]
     pub(crate) fn of_encoded(sequence: u8, wire_len: usize) -> Self {

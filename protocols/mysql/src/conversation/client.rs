@@ -2,13 +2,18 @@
 
 use std::mem;
 
-use protoenc::WireDecode;
+use protoenc::{DecodeError, WireDecode};
 
-use super::kind::{Kind, Shape, decode};
+use super::kind::{Kind, Shape};
 use super::state::{Format, Reply, State, Step};
 use super::statements::remember;
 use crate::packet::Extent;
-use crate::{BulkFlags, Capabilities, ClientOptions, Command, CommandContext, Direction, ExecuteFlags};
+use crate::{BulkFlags, Capabilities, ClientOptions, Command, CommandContext, Direction, Error, ExecuteFlags};
+
+const FIELD_LIST: u8 = 0x04;
+const CHANGE_USER: u8 = 0x11;
+const STMT_SEND_LONG_DATA: u8 = 0x18;
+const STMT_CLOSE: u8 = 0x19;
 
 /// `COM_BINLOG_DUMP`, `COM_BINLOG_DUMP_GTID` and `COM_SUBSCRIBE_GROUP_REPLICATION_STREAM`.
 const STREAMS: [u8; 3] = [0x12, 0x1e, 0x21];
@@ -17,12 +22,24 @@ impl State {
     pub(super) fn is_client_due(&self, sequence: u8, head: &[u8]) -> bool {
         match self.step {
             Step::Greeting => false,
-            Step::Login | Step::Upload(_) => true,
-            _ if self.continues_authentication(sequence) => true,
+            _ if !self.is_command(sequence) => true,
             Step::Idle => true,
             // Only a command starts at 0. Anything else answers a request that is yet to be seen.
             _ => sequence == 0 && !self.needs_pending_statement(head),
         }
+    }
+
+    fn is_command(&self, sequence: u8) -> bool {
+        !matches!(self.step, Step::Login | Step::Upload(_))
+            && !self.continues_authentication(sequence)
+            && self.interruptions.abandoned_upload != Some(sequence)
+    }
+
+    /// Fails if the client's next message is a command for which there is no room.
+    pub(super) fn check_queue(&self, sequence: u8) -> Result<(), Error> {
+        let limit = self.limits.queued_commands;
+        let is_full = self.pipeline.len() >= limit && !matches!(self.step, Step::Idle);
+        if is_full && self.is_command(sequence) { Err(Error::TooManyCommands { limit }) } else { Ok(()) }
     }
 
     /// Plugins decide who speaks when, and some send twice in a row, so the sequence id has the last word.
@@ -33,7 +50,7 @@ impl State {
     }
 
     fn needs_pending_statement(&self, head: &[u8]) -> bool {
-        let statement_id = match decode(self.capabilities, head) {
+        let statement_id = match self.as_server_reads(head) {
             Ok(Command::StmtExecute(execute)) => execute.statement_id,
             Ok(Command::StmtBulkExecute(bulk)) => bulk.statement_id,
             Ok(Command::StmtSendLongData { statement_id, .. } | Command::StmtReset { statement_id }) => statement_id,
@@ -42,8 +59,17 @@ impl State {
         self.statements.may_be_pending(statement_id)
     }
 
-    /// Never fails: the server answers a malformed message too, and decoding its fields will say what is wrong.
+    /// Servers carry out a command whatever bytes follow its last field.
+    fn as_server_reads<'a>(&self, payload: &'a [u8]) -> Result<Command<'a>, DecodeError> {
+        Command::decode_with(self.capabilities.into(), payload).map(|(command, _)| command)
+    }
+
+    /// Never fails: the server goes on after a malformed message too, and decoding its fields will say what is wrong.
     pub(super) fn client_sent(&mut self, extent: Extent, payload: &[u8]) -> Kind {
+        if self.interruptions.abandoned_upload.take() == Some(extent.sequence) {
+            self.interruptions.abandoned_upload = (!payload.is_empty()).then_some(extent.next_sequence());
+            return Kind::LocalInfileData;
+        }
         let kind = match self.step {
             Step::Login => self.log_in(payload),
             Step::Authentication { answer, .. } if self.continues_authentication(extent.sequence) => {
@@ -65,9 +91,11 @@ impl State {
     fn log_in(&mut self, payload: &[u8]) -> Kind {
         if let Ok((options, rest)) = ClientOptions::decode(payload) {
             if rest.is_empty() && options.capabilities().contains(Capabilities::SSL) {
+                self.wrapping.start_tls();
                 return Kind::SslRequest;
             }
             self.capabilities &= options.capabilities();
+            self.wrapping.agree_on(self.capabilities);
         }
         self.step = Step::AUTHENTICATING;
         Kind::HandshakeResponse
@@ -75,9 +103,8 @@ impl State {
 
     fn command(&mut self, reply_sequence: u8, payload: &[u8]) -> Kind {
         let mut parameters = None;
-        let reply = match decode(self.capabilities, payload) {
-            Ok(Command::Quit) => None,
-            Ok(Command::Query { .. } | Command::ProcessInfo) | Err(_) => Some(Reply::Results(Format::Text)),
+        let reply = match self.as_server_reads(payload) {
+            Ok(Command::Query { .. } | Command::ProcessInfo) => Some(Reply::Results(Format::Text)),
             Ok(Command::FieldList { .. }) => Some(Reply::FieldList),
             Ok(Command::Statistics) => Some(Reply::Statistics),
             Ok(Command::ChangeUser(_)) => Some(Reply::Authentication),
@@ -110,12 +137,25 @@ impl State {
             Ok(Command::StmtClose { statement_id }) => Some(Reply::Close { statement_id }),
             Ok(Command::StmtFetch { statement_id, .. }) => Some(Reply::Fetch { statement_id }),
             Ok(Command::Unknown { code, .. }) if STREAMS.contains(&code) => Some(Reply::Replication),
+            // That includes `COM_QUIT`, which some servers answer before they hang up.
             Ok(_) => Some(Reply::Status),
+            Err(_) => self.reply_to_malformed(payload),
         };
+        self.interruptions.is_unanswered = matches!(reply, None | Some(Reply::Close { .. } | Reply::Refusal));
         if let Some(reply) = reply {
             self.expect(reply, reply_sequence);
         }
         Kind::Command { parameters }
+    }
+
+    /// A server may make sense of a command that this crate cannot, and then answers it as usual.
+    fn reply_to_malformed(&self, payload: &[u8]) -> Option<Reply> {
+        match payload.first().copied() {
+            Some(STMT_SEND_LONG_DATA | STMT_CLOSE) => (!self.is_mariadb).then_some(Reply::Refusal),
+            Some(FIELD_LIST) => Some(Reply::FieldList),
+            Some(CHANGE_USER) => Some(Reply::Authentication),
+            _ => Some(Reply::Results(Format::Text)),
+        }
     }
 
     /// Sets aside what this execution is decoded with, and remembers its types for the next. Returns the statement's

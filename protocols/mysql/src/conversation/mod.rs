@@ -1,11 +1,13 @@
 //! Telling messages apart by what came before them.
 
 mod client;
+mod interruptions;
 pub(crate) mod kind;
 mod results;
 mod server;
 pub(crate) mod state;
 mod statements;
+mod wrapping;
 
 use std::fmt;
 
@@ -43,7 +45,8 @@ impl fmt::Display for Direction {
 /// and an execution does not repeat its statement's types. Give it what each side sends, cut anywhere. A client may
 /// send commands without waiting for their answers.
 ///
-/// TLS and compression wrap the packets, so take them off first.
+/// TLS and compression wrap the packets, so take them off first. Bytes that are still wrapped give
+/// [`Error::Encrypted`] or [`Error::Compressed`], for both sides from then on.
 ///
 /// ```
 /// use protoenc_mysql::{Body, Capabilities, Conversation, Direction, Limits};
@@ -84,6 +87,16 @@ impl Conversation {
         Self { state: State::established(capabilities, limits), ..Self::default() }
     }
 
+    /// Says that any TLS and compression are taken off before the bytes get here.
+    ///
+    /// Without this, the first message after either was agreed is checked for their headers. A plain one passes too,
+    /// unless it happens to start the same way, as a login of 66,326 bytes does.
+    #[must_use]
+    pub fn with_plain_bytes(mut self) -> Self {
+        self.state.expect_plain_bytes();
+        self
+    }
+
     /// The limits in force.
     pub fn limits(&self) -> &Limits {
         &self.state.limits
@@ -95,7 +108,8 @@ impl Conversation {
         self.state.capabilities
     }
 
-    /// The sequence id for a message that this side sends now.
+    /// The sequence id for a message that this side sends now. For an ERR that cuts the client's message short, it
+    /// follows the headers that were read.
     pub fn next_sequence(&self, direction: Direction) -> u8 {
         self.state.next_sequence(direction)
     }
@@ -103,6 +117,10 @@ impl Conversation {
     /// Keeps a copy of more bytes from one side, for [`next_message`](Self::next_message).
     pub fn feed(&mut self, direction: Direction, bytes: &[u8]) {
         self.buffers[direction as usize].push(bytes);
+        if direction == Direction::Client {
+            // The server's next message may refuse these bytes before anyone has asked for them.
+            self.state.note_unfinished(self.buffers[direction as usize].waiting());
+        }
     }
 
     /// The next message among the bytes fed from one side.
@@ -112,8 +130,8 @@ impl Conversation {
     ///
     /// # Errors
     ///
-    /// If a message is too long, malformed or out of place. After a [malformed](Error::Malformed) one from the client,
-    /// the next call goes on behind it.
+    /// If a message is over a limit, malformed, out of place or still wrapped. After a [malformed](Error::Malformed)
+    /// one from the client, the next call goes on behind it.
     #[inline]
     pub fn next_message(&mut self, direction: Direction) -> Result<Option<Message<'_>>, Error> {
         let buffer = &mut self.buffers[direction as usize];
@@ -161,10 +179,20 @@ impl Conversation {
     }
 
     /// Whether the last attempt to take a message from this side found one that has no meaning until the other side
-    /// has spoken: an answer before its question, or an execution before the statement's `COM_STMT_PREPARE_OK`.
+    /// has spoken: an answer before its question, an execution before the statement's `COM_STMT_PREPARE_OK`, or one of
+    /// [too many](Error::TooManyCommands) commands.
     ///
     /// No limit applies to the bytes behind that message, so stop reading from that side meanwhile.
     pub fn awaits_peer(&self, direction: Direction) -> bool {
         self.state.early[direction as usize]
+    }
+
+    /// Whether the server has yet to answer something that the client has sent.
+    ///
+    /// A server asks this after a [malformed](Error::Malformed) command. The client reads no answer to
+    /// `COM_STMT_CLOSE` or `COM_STMT_SEND_LONG_DATA`, and would take an ERR for the answer to its next command. Only
+    /// MySQL sends one all the same, if the command is too short.
+    pub fn awaits_answer(&self) -> bool {
+        self.state.awaits_answer()
     }
 }

@@ -1,6 +1,8 @@
 //! What the server's messages are, up to the start of a result set.
 
-use protoenc::WireDecode;
+use std::mem;
+
+use protoenc::{DecodeError, WireDecode};
 
 use super::kind::{Kind, decode};
 use super::state::{Format, Group, Reply, State, Step};
@@ -17,7 +19,11 @@ pub(super) struct Received<'a> {
 
 impl<'a> Received<'a> {
     pub(super) fn decode<T: WireDecode<'a, Context: From<Capabilities>>>(self) -> Result<T, Error> {
-        decode(self.capabilities, self.payload).map_err(|error| Error::Malformed { len: self.extent.wire_len, error })
+        decode(self.capabilities, self.payload).map_err(|error| self.malformed(error))
+    }
+
+    fn malformed(self, error: DecodeError) -> Error {
+        Error::Malformed { len: self.extent.wire_len, error }
     }
 
     pub(super) fn unexpected(self) -> Error {
@@ -42,9 +48,11 @@ impl State {
     #[inline]
     pub(super) fn is_server_due(&self, sequence: u8, head: &[u8]) -> bool {
         match self.step {
-            // Out of turn the server can only hang up, with an ERR that no message of the client has come before.
-            Step::Login | Step::Idle | Step::Upload(_) => sequence == self.sequence && head.first() == Some(&0xff),
-            Step::Authentication { turn: Direction::Client, .. } => sequence == self.sequence,
+            // Out of turn the server can only send an ERR. Its id shows that no message of the client has come before.
+            Step::Login | Step::Idle | Step::Upload(_) => {
+                sequence == self.sequence && head.first() == Some(&0xff) || self.interrupts(head)
+            }
+            Step::Authentication { turn: Direction::Client, .. } => sequence == self.sequence || self.interrupts(head),
             _ => true,
         }
     }
@@ -52,15 +60,16 @@ impl State {
     #[inline]
     pub(super) fn server_sent(&mut self, extent: Extent, payload: &[u8]) -> Result<Kind, Error> {
         let message = Received { payload, extent, capabilities: self.capabilities };
-        self.sequence = extent.next_sequence();
+        let due_sequence = mem::replace(&mut self.sequence, extent.next_sequence());
         match self.step {
-            _ if payload.first() == Some(&0xff) => Ok(self.error(payload)),
+            _ if payload.first() == Some(&0xff) => Ok(self.error(due_sequence, payload)),
             Step::Rows(rows) => self.row(rows, message),
             Step::Definitions { group, left } => self.definition(group, left, message),
             Step::DefinitionsEnd(group) => self.definitions_end(group, message),
             Step::Reply(reply) => self.reply(reply, message),
             Step::Greeting => {
                 self.capabilities = message.decode::<HandshakeV10<'_>>()?.capabilities();
+                self.is_mariadb = !self.capabilities.contains(Capabilities::MYSQL);
                 self.step = Step::Login;
                 Ok(Kind::Handshake)
             }
@@ -69,18 +78,28 @@ impl State {
         }
     }
 
-    fn error(&mut self, payload: &[u8]) -> Kind {
+    fn error(&mut self, due_sequence: u8, payload: &[u8]) -> Kind {
         if payload.starts_with(b"\xff\xff\xff") && self.capabilities.contains(Capabilities::MARIADB_PROGRESS) {
             return Kind::ProgressReport;
         }
-        if let Step::Reply(Reply::Prepare) = self.step {
-            self.statements.prepared(None);
+        if self.is_refusal(payload) {
+            // The answer to the next command is still to start.
+            self.sequence = due_sequence;
+            self.interruptions.refusals -= 1;
+            return Kind::Err;
+        }
+        self.interruptions.refusals = 0;
+        match self.step {
+            Step::Reply(Reply::Prepare) => self.statements.prepared(None),
+            Step::Upload(_) => self.interruptions.abandoned_upload = Some(due_sequence),
+            _ => {}
         }
         self.finish_exchange();
         Kind::Err
     }
 
     fn authenticate(&mut self, message: Received<'_>) -> Kind {
+        self.interruptions.refusals = 0;
         let (kind, answer) = match message.payload {
             [0x00, ..] => {
                 self.statements.close_all();
@@ -101,6 +120,7 @@ impl State {
     }
 
     fn reply(&mut self, reply: Reply, message: Received<'_>) -> Result<Kind, Error> {
+        self.interruptions.refusals = 0;
         let kind = match (reply, message.payload.first()) {
             (Reply::Results(format), _) => return self.result(format, message),
             (Reply::Prepare, _) => return self.prepared(message),
@@ -124,6 +144,9 @@ impl State {
 
     fn prepared(&mut self, message: Received<'_>) -> Result<Kind, Error> {
         let ok @ PrepareOk { statement_id, columns, parameters, metadata_follows, .. } = message.decode()?;
+        if self.statements.len() >= self.limits.statements {
+            return Err(Error::TooManyStatements { limit: self.limits.statements });
+        }
         self.statements.prepared(Some(ok));
         let group = Group::Parameters { statement_id, columns, metadata_follows };
         self.start_definitions(group, parameters.into(), metadata_follows);
@@ -141,6 +164,11 @@ impl State {
             }
             _ => {
                 let ColumnCount { count, metadata_follows } = message.decode()?;
+                // The type of each column is kept for the rows.
+                if matches!(format, Format::Binary { .. }) && count > u16::MAX.into() {
+                    let error = DecodeError::custom("a statement has at most 65,535 columns");
+                    return Err(message.malformed(error.in_field(&"ColumnCount.count")));
+                }
                 self.start_definitions(Group::Result { format, columns: count }, count, metadata_follows);
                 Ok(Kind::ColumnCount)
             }

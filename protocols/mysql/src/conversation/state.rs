@@ -2,10 +2,15 @@
 
 use std::collections::VecDeque;
 
+use super::interruptions::Interruptions;
 use super::kind::{Kind, Label, Shape};
 use super::statements::Statements;
+use super::wrapping::Wrapping;
 use crate::packet::Extent;
 use crate::{Capabilities, Direction, Error, Limits, ValueType};
+
+/// The room for waiting commands that is kept after a burst, so that ordinary traffic does not allocate.
+const KEPT_QUEUE: usize = 1024;
 
 /// What the server owes for a command.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +32,8 @@ pub(super) enum Reply {
     Close {
         statement_id: u32,
     },
+    /// Nothing, or MySQL's ERR for a command that is too short and otherwise has no answer.
+    Refusal,
 }
 
 /// The format of a result's rows.
@@ -109,6 +116,10 @@ pub(crate) struct State {
     pub(crate) shapes: [Shape; 2],
     /// Whether each side's next message was last found to be early.
     pub(crate) early: [bool; 2],
+    /// Whether the greeting was seen, and was MariaDB's.
+    pub(super) is_mariadb: bool,
+    pub(super) interruptions: Interruptions,
+    pub(super) wrapping: Wrapping,
 }
 
 impl State {
@@ -117,7 +128,9 @@ impl State {
     }
 
     pub(crate) fn established(capabilities: Capabilities, limits: Limits) -> Self {
-        Self { capabilities, step: Step::Idle, ..Self::new(limits) }
+        let mut state = Self { capabilities, step: Step::Idle, ..Self::new(limits) };
+        state.wrapping.agree_on(capabilities);
+        state
     }
 
     #[inline]
@@ -134,16 +147,46 @@ impl State {
     pub(crate) fn next_sequence(&self, direction: Direction) -> u8 {
         let client_is_asked =
             matches!(self.step, Step::Login | Step::Upload(_) | Step::Authentication { turn: Direction::Client, .. });
-        if direction == Direction::Server || client_is_asked { self.sequence } else { 0 }
+        match direction {
+            Direction::Server if client_is_asked || matches!(self.step, Step::Idle) => self.interrupting_sequence(),
+            Direction::Client if !client_is_asked => 0,
+            _ => self.sequence,
+        }
+    }
+
+    pub(crate) fn awaits_answer(&self) -> bool {
+        !matches!(self.step, Step::Greeting | Step::Login | Step::Idle) || self.interruptions.refusals > 0
     }
 
     /// The message at the start of `input`, if it is whole and its turn has come.
     #[inline]
     pub(crate) fn measure(&mut self, direction: Direction, input: &[u8]) -> Result<Option<Extent>, Error> {
-        let extent = Extent::measure(input, self.limit(direction))?;
-        let early = extent.is_some_and(|extent| !self.is_due(direction, extent.sequence, extent.first_chunk(input)));
+        if self.wrapping.is_suspected(direction) {
+            self.check_wrapping(direction, input)?;
+        }
+        let measured = Extent::measure(input, self.limit(direction));
+        let Ok(Some(extent)) = measured else {
+            self.early[direction as usize] = false;
+            if direction == Direction::Client {
+                self.note_unfinished(input);
+            }
+            return measured;
+        };
+        if direction == Direction::Client {
+            self.interruptions.unfinished = None;
+        }
+        let early = !self.is_due(direction, extent.sequence, extent.first_chunk(input));
         self.early[direction as usize] = early;
-        Ok(extent.filter(|_| !early))
+        if early {
+            return Ok(None);
+        }
+        if direction == Direction::Client {
+            self.check_queue(extent.sequence).inspect_err(|_| self.early[direction as usize] = true)?;
+        }
+        if self.wrapping.is_suspected(direction) {
+            self.note_plain_message(direction, input);
+        }
+        Ok(Some(extent))
     }
 
     /// Whether enough has been heard from the other side to say what a message is.
@@ -178,6 +221,9 @@ impl State {
         if !is_exempt && !self.is_due(direction, extent.sequence, head) {
             return Err(Error::Unexpected { direction, tag: head.first().copied() });
         }
+        if direction == Direction::Client {
+            self.check_queue(extent.sequence)?;
+        }
         // A message that is refused is not sent, so its id is still free.
         let sequence = self.sequence;
         self.advance(direction, extent, head).map(drop).inspect_err(|_| self.sequence = sequence)
@@ -194,7 +240,13 @@ impl State {
     pub(super) fn finish_exchange(&mut self) {
         (self.step, self.sequence) = loop {
             match self.pipeline.pop_front() {
-                None => break (Step::Idle, 0),
+                None => {
+                    self.pipeline.shrink_to(KEPT_QUEUE);
+                    break (Step::Idle, 0);
+                }
+                Some((Reply::Refusal, _)) => {
+                    self.interruptions.refusals = self.interruptions.refusals.saturating_add(1)
+                }
                 Some((Reply::Close { statement_id }, _)) => self.statements.close(statement_id),
                 Some((Reply::Authentication, sequence)) => break (Step::AUTHENTICATING, sequence),
                 Some((reply, sequence)) => break (Step::Reply(reply), sequence),

@@ -40,6 +40,10 @@ pub(super) struct Statements {
 }
 
 impl Statements {
+    pub(super) fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
     pub(super) fn get_mut(&mut self, id: u32) -> Option<&mut Statement> {
         self.by_id.get_mut(&self.resolve(id))
     }

@@ -26,7 +26,8 @@ pub(super) fn whole_number(text: &[u8]) -> Option<i128> {
     })?;
     let shift = plain::<i32>(exponent)?.checked_sub(fraction.len().try_into().ok()?)?;
     let scale = 10_i128.checked_pow(shift.unsigned_abs())?;
-    let magnitude = if shift < 0 { (digits % scale == 0).then(|| digits / scale)? } else { digits.checked_mul(scale)? };
+    let magnitude =
+        if shift < 0 { (digits % scale == 0).then(|| digits / scale)? } else { digits.checked_mul(scale)? };
     Some(if is_negative { -magnitude } else { magnitude })
 }
 
