@@ -5,7 +5,7 @@
 use protoenc::{WireDecode, WireEncode};
 
 /// The server wants the client to start again with another plugin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(magic = b"\xfe")]
 pub struct AuthSwitchRequest<'a> {
     /// The plugin's name.
@@ -22,7 +22,7 @@ pub struct AuthSwitchRequest<'a> {
 pub struct OldAuthSwitchRequest;
 
 /// One factor has passed, and the server starts the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(magic = b"\x02")]
 pub struct AuthNextFactor<'a> {
     /// The next plugin's name.
@@ -34,7 +34,7 @@ pub struct AuthNextFactor<'a> {
 }
 
 /// A further message from the server's plugin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(validate = Self::is_unmistakable)]
 pub enum AuthMoreData<'a> {
     /// After the byte 1, as MySQL always sends it.
@@ -66,7 +66,7 @@ impl<'a> AuthMoreData<'a> {
 }
 
 /// A message from the client's plugin. It has no header and may be empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 pub struct AuthResponse<'a> {
     /// The plugin's message.
     #[wire(rest)]

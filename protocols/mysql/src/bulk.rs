@@ -33,7 +33,7 @@ bitflags::bitflags! {
 /// assert_eq!(bulk.encode_to_vec_with(CommandContext::default())?, b"\x01\0\0\0\x80\0\x01\0\0\x07\x02");
 /// # Ok::<(), protoenc::EncodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, WireEncode, WireDecode)]
 #[wire(little, ctx = CommandContext<'a>, validate = Self::has_one_body)]
 pub struct BulkExecute<'a> {
     /// The statement.

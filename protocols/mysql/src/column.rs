@@ -44,7 +44,7 @@ impl ColumnCount {
 /// assert_eq!((decoded.name, decoded.value_type()), (&b"id"[..], ValueType::signed(ColumnType::LONGLONG)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(little, ctx = Capabilities)]
 pub struct ColumnDefinition41<'a> {
     /// Always `def`.
@@ -121,7 +121,7 @@ impl<'a> ColumnDefinition41<'a> {
 }
 
 /// A column as `COM_FIELD_LIST` describes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(ctx = Capabilities)]
 pub struct FieldDefinition<'a> {
     /// The column.
@@ -132,7 +132,7 @@ pub struct FieldDefinition<'a> {
 }
 
 /// One entry of [`ColumnDefinition41::extended`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(tag_type = u8, len = lenenc)]
 #[non_exhaustive]
 pub enum ExtendedMetadata<'a> {

@@ -42,7 +42,7 @@ impl From<Capabilities> for CommandContext<'_> {
 /// assert_eq!(query.encode_to_vec_with(Capabilities::QUERY_ATTRIBUTES.into())?, b"\x03\0\x01do 1");
 /// # Ok::<(), protoenc::EncodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, WireEncode, WireDecode)]
 #[wire(little, tag_type = u8, ctx = CommandContext<'a>)]
 #[non_exhaustive]
 pub enum Command<'a> {
@@ -211,7 +211,7 @@ impl<'a> Command<'a> {
 
 /// The fields of [`Command::ChangeUser`]. It may end as loosely as a
 /// [`HandshakeResponse41`](crate::HandshakeResponse41).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(little, ctx = Capabilities)]
 pub struct ChangeUser<'a> {
     /// Who logs in.

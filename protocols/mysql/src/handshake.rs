@@ -22,7 +22,7 @@ use crate::{Capabilities, Status};
 /// assert_eq!(greeting.scramble(), b"twenty random bytes!");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(little, magic = b"\x0a")]
 pub struct HandshakeV10<'a> {
     /// MariaDB 10 puts `5.5.5-` before its own.
@@ -128,7 +128,7 @@ impl<'a> HandshakeV10<'a> {
 }
 
 /// The 32 bytes that open both an [`SslRequest`] and a [`HandshakeResponse41`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(little, validate = Self::speaks_41)]
 pub struct ClientOptions {
     /// Bits 0 to 31 of the [`capabilities`](Self::capabilities).
@@ -195,7 +195,7 @@ impl SslRequest {
 /// Servers let it end early, so the fields at its end are `Option`s even where their flag is set. As they do,
 /// decoding takes a last name without its NUL and ignores any bytes after the agreed fields, such as attributes that
 /// were not offered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(ctx = Capabilities)]
 pub struct HandshakeResponse41<'a> {
     /// Capabilities and character set.
@@ -231,7 +231,7 @@ const AFTER_DATABASE: Capabilities = AFTER_PLUGIN.union(Capabilities::PLUGIN_AUT
 const AFTER_AUTH_DATA: Capabilities = AFTER_DATABASE.union(Capabilities::CONNECT_WITH_DB);
 
 /// A fact about the client, such as `_client_name`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(each(len = lenenc))]
 pub struct ConnectAttribute<'a> {
     /// The key.

@@ -9,6 +9,7 @@ mod codec;
 mod column;
 mod command;
 mod conversation;
+mod debug;
 mod ending;
 mod error;
 mod handshake;

@@ -27,7 +27,7 @@ impl Message<'_> {
 }
 
 /// The payload of any message. Its bytes alone do not say which, so decoding one takes a [`Conversation`].
-#[derive(Clone, Copy, Debug, PartialEq, WireEncode)]
+#[derive(Clone, Copy, PartialEq, WireEncode)]
 #[wire(ctx = Capabilities, each(with = AnyPayload))]
 #[non_exhaustive]
 pub enum Body<'a> {

@@ -66,7 +66,7 @@ pub enum OkHeader {
 /// assert_eq!(ok.encode_to_vec_with(Capabilities::PROTOCOL_41)?, b"\0\x03\0\x02\0\0\0\x02hi");
 /// # Ok::<(), protoenc::EncodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(little, ctx = Capabilities)]
 pub struct OkPacket<'a> {
     /// Whether it stands in for an EOF.
@@ -115,7 +115,7 @@ impl EofPacket {
 }
 
 /// A command failed, or the server is closing the connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(little, magic = b"\xff", validate = Self::is_unmistakable)]
 pub struct ErrPacket<'a> {
     /// The server's error number.
@@ -176,7 +176,7 @@ impl<C> FieldDecode<'_, Option<[u8; 5]>, C> for SqlState {
 /// How far MariaDB has got with a long command. The real answer is still to come.
 ///
 /// It looks like an ERR with the code 65535, and without [`Capabilities::MARIADB_PROGRESS`] it is one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(little, magic = b"\xff\xff\xff\x01")]
 pub struct ProgressReport<'a> {
     /// The current stage, from 1.
@@ -192,7 +192,7 @@ pub struct ProgressReport<'a> {
 }
 
 /// The answer to `COM_STATISTICS`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 pub struct StatisticsResponse<'a> {
     /// Counters, as text for people.
     #[wire(rest)]
@@ -202,7 +202,7 @@ pub struct StatisticsResponse<'a> {
 /// The server asks for a file, in answer to `LOAD DATA LOCAL INFILE`.
 ///
 /// A server may name any file, so a client should send only the one that its own query named.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(magic = b"\xfb")]
 pub struct LocalInfileRequest<'a> {
     /// The path on the client's machine.
@@ -211,7 +211,7 @@ pub struct LocalInfileRequest<'a> {
 }
 
 /// A piece of the file that a [`LocalInfileRequest`] asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 pub struct LocalInfileData<'a> {
     /// The next bytes. An empty piece ends the file.
     #[wire(rest)]

@@ -3,7 +3,7 @@
 use protoenc::{WireDecode, WireEncode};
 
 /// One entry of [`OkPacket::session_state`](crate::OkPacket::session_state).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(tag_type = u8, len = lenenc)]
 #[non_exhaustive]
 pub enum StateChange<'a> {

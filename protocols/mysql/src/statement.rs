@@ -78,7 +78,7 @@ bitflags::bitflags! {
 /// );
 /// # Ok::<(), protoenc::EncodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, WireEncode, WireDecode)]
 #[wire(little, ctx = CommandContext<'a>)]
 pub struct Execute<'a> {
     /// The statement.

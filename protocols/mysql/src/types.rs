@@ -1,70 +1,90 @@
 //! The types of columns and parameters.
 
+use std::fmt;
+
 use protoenc::{WireDecode, WireEncode};
 
 use crate::Capabilities;
 
 /// A type code. Values of a code that is not listed here are read as strings, as the servers read them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, WireEncode, WireDecode)]
 pub struct ColumnType(pub u8);
 
-impl ColumnType {
+/// Declares the constants, and prints a type by the name of its constant.
+macro_rules! column_types {
+    ($($(#[$doc:meta])* $name:ident = $code:literal;)*) => {
+        impl ColumnType {
+            $($(#[$doc])* pub const $name: Self = Self($code);)*
+        }
+
+        impl fmt::Debug for ColumnType {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self.0 {
+                    $($code => f.write_str(stringify!($name)),)*
+                    code => write!(f, "ColumnType({code})"),
+                }
+            }
+        }
+    };
+}
+
+column_types! {
     /// `DECIMAL` before MySQL 5.0.
-    pub const DECIMAL: Self = Self(0);
+    DECIMAL = 0;
     /// `TINYINT` and `BOOL`.
-    pub const TINY: Self = Self(1);
+    TINY = 1;
     /// `SMALLINT`.
-    pub const SHORT: Self = Self(2);
+    SHORT = 2;
     /// `INT`.
-    pub const LONG: Self = Self(3);
+    LONG = 3;
     /// `FLOAT`.
-    pub const FLOAT: Self = Self(4);
+    FLOAT = 4;
     /// `DOUBLE`.
-    pub const DOUBLE: Self = Self(5);
+    DOUBLE = 5;
     /// The type of a bare `NULL`.
-    pub const NULL: Self = Self(6);
+    NULL = 6;
     /// `TIMESTAMP`.
-    pub const TIMESTAMP: Self = Self(7);
+    TIMESTAMP = 7;
     /// `BIGINT`.
-    pub const LONGLONG: Self = Self(8);
+    LONGLONG = 8;
     /// `MEDIUMINT`, which takes four bytes.
-    pub const INT24: Self = Self(9);
+    INT24 = 9;
     /// `DATE`.
-    pub const DATE: Self = Self(10);
+    DATE = 10;
     /// `TIME`.
-    pub const TIME: Self = Self(11);
+    TIME = 11;
     /// `DATETIME`.
-    pub const DATETIME: Self = Self(12);
+    DATETIME = 12;
     /// `YEAR`, which takes two bytes.
-    pub const YEAR: Self = Self(13);
+    YEAR = 13;
     /// `VARCHAR` as a parameter; columns have [`VAR_STRING`](Self::VAR_STRING).
-    pub const VARCHAR: Self = Self(15);
+    VARCHAR = 15;
     /// `BIT`.
-    pub const BIT: Self = Self(16);
+    BIT = 16;
     /// MySQL's `VECTOR`.
-    pub const VECTOR: Self = Self(242);
+    VECTOR = 242;
     /// MySQL's `JSON`. MariaDB's is a [`BLOB`](Self::BLOB).
-    pub const JSON: Self = Self(245);
+    JSON = 245;
     /// `DECIMAL`, which is text in both formats.
-    pub const NEWDECIMAL: Self = Self(246);
+    NEWDECIMAL = 246;
     /// `ENUM` inside a server; columns have [`STRING`](Self::STRING) and a flag.
-    pub const ENUM: Self = Self(247);
+    ENUM = 247;
     /// `SET` inside a server; columns have [`STRING`](Self::STRING) and a flag.
-    pub const SET: Self = Self(248);
+    SET = 248;
     /// `TINYBLOB` as a parameter.
-    pub const TINY_BLOB: Self = Self(249);
+    TINY_BLOB = 249;
     /// `MEDIUMBLOB` as a parameter.
-    pub const MEDIUM_BLOB: Self = Self(250);
+    MEDIUM_BLOB = 250;
     /// `LONGBLOB` as a parameter.
-    pub const LONG_BLOB: Self = Self(251);
+    LONG_BLOB = 251;
     /// A `BLOB` or `TEXT` column of any size.
-    pub const BLOB: Self = Self(252);
+    BLOB = 252;
     /// `VARCHAR` and `VARBINARY`.
-    pub const VAR_STRING: Self = Self(253);
+    VAR_STRING = 253;
     /// `CHAR`, `BINARY`, `ENUM` and `SET`.
-    pub const STRING: Self = Self(254);
+    STRING = 254;
     /// The spatial types.
-    pub const GEOMETRY: Self = Self(255);
+    GEOMETRY = 255;
 }
 
 /// All that decides how a value looks in the binary format. On the wire it is a parameter's two type bytes.

@@ -14,7 +14,7 @@ type Nulls = NullBitmap<0>;
 const NO_TYPES: &str = "the values have no types";
 
 /// A parameter of a prepared statement, or a query attribute.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Parameter<'a> {
     /// How the value is sent.
     pub value_type: ValueType,
@@ -163,17 +163,17 @@ impl Default for Parameters<'_> {
 view!(Parameters, ParameterIter, Parameter<'a>);
 
 /// The iterator over [`Parameters`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ParameterIter<'a>(Source<'a>);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 enum Source<'a> {
     Slice(&'a [Parameter<'a>]),
     Wire(Wire<'a>),
 }
 
 /// A position in the three parts of decoded parameters.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Wire<'a> {
     index: usize,
     len: usize,
@@ -241,7 +241,7 @@ pub(crate) struct Declaration<'a> {
 }
 
 /// The types of a message's values, wherever they are kept.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) enum Types<'a> {
     Known(&'a [ValueType]),
     Sent { bytes: &'a [u8], named: bool },

@@ -112,7 +112,7 @@ impl<'a> BinaryValues<'a> {
 view!(BinaryValues, BinaryIter, Value<'a>);
 
 /// The iterator over [`BinaryValues`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct BinaryIter<'a> {
     columns: Columns<'a>,
     bytes: &'a [u8],
@@ -137,7 +137,7 @@ impl<'a> Iterator for BinaryIter<'a> {
 }
 
 /// Yields the type of each value, or `None` for a NULL.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Columns<'a> {
     types: &'a [ValueType],
     nulls: &'a [u8],

@@ -1,7 +1,8 @@
 //! Reading a text row in one pass. `TextValues` take two: one to check them all, and one to iterate.
 
-use std::iter;
+use std::{fmt, iter};
 
+use protoenc::__plumbing::Escaped;
 use protoenc::DecodeError;
 
 use super::text;
@@ -17,7 +18,7 @@ use crate::Text;
 /// assert!(LazyRow::new(3, b"\x017\xfb").iter().last().unwrap().is_err());
 /// # Ok::<(), protoenc::DecodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct LazyRow<'a> {
     columns: usize,
     payload: &'a [u8],
@@ -66,5 +67,11 @@ impl<'a> LazyRow<'a> {
     #[cold]
     fn fault(self) -> Option<DecodeError> {
         text::decode_counted(self.columns, self.payload).err()
+    }
+}
+
+impl fmt::Debug for LazyRow<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LazyRow").field("columns", &self.columns).field("payload", &Escaped(self.payload)).finish()
     }
 }

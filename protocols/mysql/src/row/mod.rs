@@ -217,9 +217,9 @@ impl<R: Row + ?Sized> Row for &R {
     }
 }
 
-/// Gives a checked view the traits of a list, from its `iter`.
+/// Gives a checked view the traits of a list, from its `iter`. Items are printed through `$show`.
 macro_rules! view {
-    ($view:ident, $iter:ident, $item:ty) => {
+    ($view:ident, $iter:ident, $item:ty $(, $show:expr)?) => {
         impl<'a> IntoIterator for $view<'a> {
             type Item = $item;
             type IntoIter = $iter<'a>;
@@ -248,7 +248,13 @@ macro_rules! view {
 
         impl std::fmt::Debug for $view<'_> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_list().entries(self.iter()).finish()
+                self.iter().fmt(f)
+            }
+        }
+
+        impl std::fmt::Debug for $iter<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_list().entries(self.clone()$(.map($show))?).finish()
             }
         }
 

@@ -1,5 +1,6 @@
 //! Rows in the text format, which answer `COM_QUERY`.
 
+use protoenc::__plumbing::Escaped;
 use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, Reader, WireDecode, WireEncode, Writer};
 
 use super::{FromRow, MISCOUNTED, Row, view};
@@ -39,10 +40,10 @@ impl<R: Row> TextRow<R> {
 pub struct TextValues<'a>(Cursor<'a>);
 
 /// The iterator over [`TextValues`]. `None` is NULL.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct TextIter<'a>(Cursor<'a>);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Cursor<'a> {
     bytes: &'a [u8],
     len: usize,
@@ -88,7 +89,7 @@ impl<'a> TextValues<'a> {
     }
 }
 
-view!(TextValues, TextIter, Option<&'a [u8]>);
+view!(TextValues, TextIter, Option<&'a [u8]>, |value| value.map(Escaped));
 
 impl<'a> Iterator for TextIter<'a> {
     type Item = Option<&'a [u8]>;

@@ -22,7 +22,7 @@ pub use to_value::ToValue;
 ///
 /// An integer has no width of its own: the [`ValueType`](crate::ValueType) of its column or parameter gives it one,
 /// and it is an error if it does not fit.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Value<'a> {
     /// NULL.
