@@ -5,7 +5,9 @@
 
 mod driver;
 mod messages;
+mod oddities;
 mod programs;
 mod proxy;
 mod replay;
 mod server;
+mod values;

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::io::{Read, Write};
-use std::net::Shutdown;
+use std::net::{Ipv4Addr, Shutdown, TcpListener};
 use std::thread;
 
 use mysql::prelude::Queryable;
+use protoenc::WireEncode;
 use protoenc_conformance::process::{self, Example};
-use protoenc_mysql::{Body, Capabilities, Command};
+use protoenc_mysql::{Body, Capabilities, Command, HandshakeV10, Packet};
 
 use crate::driver::Driver;
 use crate::programs::{self, Database, PASSWORD, is_mariadb};
@@ -128,4 +129,38 @@ fn the_client_learns_that_the_server_is_gone() {
     let frame = Driver::open(proxy.port()).receive();
     let Body::Err(error) = frame.message().unwrap().body else { panic!("{frame:?}") };
     assert!(error.message.starts_with(b"mysql_proxy: cannot connect to 127.0.0.1:"));
+}
+
+/// A server that answers one command at a time sees how far ahead the proxy has run.
+#[test]
+fn commands_wait_in_the_client_while_the_server_is_behind() {
+    const PING: &[u8] = b"\x01\0\0\0\x0e";
+    const OK: &[u8] = b"\x07\0\0\x01\0\0\0\x02\0\0\0";
+    const AHEAD: usize = 1 + 1024;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let proxy = Example::start("mysql_proxy", &["--upstream", &listener.local_addr().unwrap().to_string()]);
+    thread::scope(|scope| {
+        let client = scope.spawn(|| {
+            let mut socket = Driver::connect(proxy.port(), Capabilities::empty()).socket;
+            socket.write_all(&PING.repeat(3 * AHEAD)).unwrap();
+            let mut answer = [0; OK.len()];
+            socket.read_exact(&mut answer).unwrap();
+            (socket, answer)
+        });
+        let mut server = listener.accept().unwrap().0;
+        let greeting = HandshakeV10::new("8.0.0", 1, Capabilities::MYSQL, b"twenty random bytes!\0", "plugin");
+        server.write_all(&Packet::new(0, greeting).encode_to_vec().unwrap()).unwrap();
+        let mut header = [0; 4];
+        server.read_exact(&mut header).unwrap();
+        server.read_exact(&mut vec![0; header[0].into()]).unwrap();
+        server.write_all(b"\x07\0\0\x02\0\0\0\x02\0\0\0").unwrap();
+
+        server.read_exact(&mut PING.repeat(AHEAD)).unwrap();
+        server.write_all(OK).unwrap();
+        server.read_exact(&mut PING.to_vec()).unwrap();
+        // That ends the connection, so all that the proxy has passed on can be counted.
+        server.shutdown(Shutdown::Write).unwrap();
+        assert_eq!(server.read_to_end(&mut Vec::new()).unwrap(), 0);
+        assert_eq!(client.join().unwrap().1, OK);
+    });
 }

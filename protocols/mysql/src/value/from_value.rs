@@ -134,6 +134,7 @@ impl FromValue<'_> for bool {
     fn from_value(value: Value<'_>) -> Result<Self, DecodeError> {
         match value {
             Value::Int(number) => Ok(number != 0),
+            Value::UInt(number) => Ok(number != 0),
             // The last two are a `BIT(1)`, which no digits can be mistaken for.
             Value::Bytes([byte @ (b'0' | b'1' | 0 | 1)]) => Ok(byte & 1 != 0),
             _ => Ok(rarer_integer(value)? != 0),

@@ -23,7 +23,7 @@ fn codec(side: Direction) -> Codec {
 }
 
 /// A client's end and a server's, past the login.
-fn logged_in(limits: Limits) -> [Codec; 2] {
+pub fn logged_in(limits: Limits) -> [Codec; 2] {
     let mut ends = [Client, Server].map(|side| codec(side).with_limits(limits));
     for line in &capture("mariadb-cli-text.txt")[..3] {
         let frame = ends[line.direction.opposite() as usize].decode(&mut line.bytes[..].into()).unwrap().unwrap();

@@ -6,7 +6,7 @@ use protoenc_mysql::*;
 use crate::support::{CLASSIC, MODERN, assert_follows, established, exchange, script};
 
 /// Expands the words that the scripts share.
-fn lines(text: &str) -> Vec<crate::support::Line> {
+pub fn lines(text: &str) -> Vec<crate::support::Line> {
     let column = |code| format!("ColumnDefinition41 03'def' 00 00 00 01'c' 00 0c 3f00 00000000 {code} 0000 00 0000");
     let zeroes = |count| "00".repeat(count);
     let greeting = format!(
@@ -35,7 +35,7 @@ fn assert_login(text: &str) {
 
 /// Also checks that the last exchange is over.
 #[track_caller]
-fn assert_commands(capabilities: Capabilities, text: &str) {
+pub fn assert_commands(capabilities: Capabilities, text: &str) {
     let then_statistics = "\nC 0 COM_STATISTICS 09 \n S 1 StatisticsResponse 'Uptime: 1'";
     assert_follows(&established(capabilities), &lines(&(text.to_owned() + then_statistics)));
 }

@@ -8,7 +8,7 @@ use protoenc_mysql::*;
 use crate::support::{CLASSIC, EncodeTwice, MODERN, hex};
 
 #[track_caller]
-fn assert_layout<'a, T, C: Copy>(ctx: C, value: T, bytes: &'a [u8])
+pub fn assert_layout<'a, T, C: Copy>(ctx: C, value: T, bytes: &'a [u8])
 where
     T: WireEncode<Context = C> + WireDecode<'a, Context = C> + PartialEq + Debug,
 {
@@ -16,7 +16,7 @@ where
     assert_eq!(T::decode_exact_with(ctx, bytes).unwrap(), value);
 }
 
-fn statement<'a>(capabilities: Capabilities, parameters: u16, types: &'a [ValueType]) -> CommandContext<'a> {
+pub fn statement<'a>(capabilities: Capabilities, parameters: u16, types: &'a [ValueType]) -> CommandContext<'a> {
     CommandContext::new(capabilities, Some(StatementContext::new(parameters, types)))
 }
 

@@ -142,3 +142,15 @@ pub fn assert_follows(start: &Conversation, lines: &[Line]) {
         }
     }
 }
+
+/// Checks that each message, fed in order, gets its name and comes out as it went in. The name `-` is for one that is
+/// malformed.
+#[track_caller]
+pub fn assert_in_order(conversation: &mut Conversation, lines: &[Line]) {
+    for line in lines {
+        match exchange(conversation, line.direction, &line.bytes) {
+            Err(Error::Malformed { .. }) if line.name == "-" => {}
+            seen => assert_eq!(seen.unwrap_or_else(|e| panic!("{line:?}: {e}")), std::slice::from_ref(line)),
+        }
+    }
+}
