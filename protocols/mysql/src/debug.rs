@@ -27,10 +27,12 @@ fn write_struct(f: &mut Formatter<'_>, name: &str, fields: &[(&str, &dyn Debug)]
 }
 
 /// Prints what `#[derive(Debug)]` would, but passes some fields through one of the functions above. The patterns name
-/// every field and variant, so a new one cannot be forgotten.
+/// every field and variant, so a new one cannot be forgotten. As with the derive, `#[inline]` puts off generating the
+/// code until a program uses it.
 macro_rules! debug {
     ($(struct $type:ident $fields:tt)*) => {$(
         impl Debug for $type<'_> {
+            #[inline]
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
                 let debug!(@pattern [Self] $fields) = self;
                 debug!(@write f $type $fields)
@@ -39,6 +41,7 @@ macro_rules! debug {
     )*};
     ($(enum $type:ident { $($variant:ident $fields:tt)* })*) => {$(
         impl Debug for $type<'_> {
+            #[inline]
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
                 match self {
                     $(debug!(@pattern [Self::$variant] $fields) => debug!(@write f $variant $fields),)*
@@ -78,8 +81,8 @@ debug! {
     struct LocalInfileRequest { file_name: escaped }
     struct LocalInfileData { data: escaped }
     struct ColumnDefinition41 {
-        catalog: escaped, schema: escaped, table: escaped, org_table: escaped, name: escaped, org_name: escaped, extended, collation,
-        column_length, column_type, flags, decimals,
+        catalog: escaped, schema: escaped, table: escaped, org_table: escaped, name: escaped,
+        org_name: escaped, extended, collation, column_length, column_type, flags, decimals,
     }
     struct FieldDefinition { column, default: optional }
 }
@@ -135,6 +138,7 @@ debug! {
 
 /// The flags and the scramble are each shown whole, not in the pieces that are sent.
 impl Debug for HandshakeV10<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_struct("HandshakeV10")
             .field("server_version", &Escaped(self.server_version))
@@ -149,6 +153,7 @@ impl Debug for HandshakeV10<'_> {
 }
 
 impl Debug for ClientOptions {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_struct("ClientOptions")
             .field("capabilities", &self.capabilities())

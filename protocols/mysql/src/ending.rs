@@ -19,10 +19,12 @@ macro_rules! or_else {
         impl FieldEncode<$type, $type> for OrElse {
             const ONE_PASS: bool = true;
 
+            #[inline]
             fn encoded_len(_: &$type, _: $type) -> Result<usize, EncodeError> {
                 Ok($len)
             }
 
+            #[inline]
             fn encode($value: &$type, _: $type, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
                 writer.put_array::<$len>($bytes)
             }
@@ -51,10 +53,12 @@ pub(crate) struct OpensTail;
 impl<C> FieldEncode<u8, C> for OpensTail {
     const ONE_PASS: bool = true;
 
+    #[inline]
     fn encoded_len(_: &u8, _: C) -> Result<usize, EncodeError> {
         Ok(1)
     }
 
+    #[inline]
     fn encode(collation: &u8, _: C, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         writer.put_u8(*collation)
     }
@@ -84,11 +88,13 @@ impl ScrambleEnd {
 }
 
 impl FieldEncode<&[u8], (u8, u16)> for ScrambleEnd {
+    #[inline]
     fn encoded_len(scramble: &&[u8], ctx: (u8, u16)) -> Result<usize, EncodeError> {
         let fits = scramble.len() == Self::len(ctx, scramble.is_empty());
         if fits { Ok(scramble.len()) } else { Err(EncodeError::new(EncodeErrorKind::Mismatch)) }
     }
 
+    #[inline]
     fn encode(scramble: &&[u8], _: (u8, u16), writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         writer.put_bytes(scramble)
     }
@@ -104,10 +110,12 @@ impl<'de: 'a, 'a> FieldDecode<'de, &'a [u8], (u8, u16)> for ScrambleEnd {
 pub(crate) struct Name;
 
 impl<C> FieldEncode<&[u8], C> for Name {
+    #[inline]
     fn encoded_len(name: &&[u8], _: C) -> Result<usize, EncodeError> {
         if name.contains(&0) { Err(EncodeError::new(EncodeErrorKind::Ambiguous)) } else { Ok(name.len() + 1) }
     }
 
+    #[inline]
     fn encode(name: &&[u8], _: C, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         writer.put_bytes(name)?;
         writer.put_u8(0)
@@ -130,10 +138,12 @@ pub(crate) struct Attributes;
 struct SizedAttributes<'a>(#[wire(len = lenenc)] List<'a, ConnectAttribute<'a>>);
 
 impl<'a, C> FieldEncode<List<'a, ConnectAttribute<'a>>, C> for Attributes {
+    #[inline]
     fn encoded_len(list: &List<'a, ConnectAttribute<'a>>, _: C) -> Result<usize, EncodeError> {
         SizedAttributes(*list).encoded_len()
     }
 
+    #[inline]
     fn encode(list: &List<'a, ConnectAttribute<'a>>, _: C, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         writer.put(&SizedAttributes(*list))
     }
@@ -152,10 +162,12 @@ pub(crate) struct MayEnd<F>(PhantomData<F>);
 impl<T, C: Copy, F: FieldEncode<T, C>> FieldEncode<T, (bool, C)> for MayEnd<F> {
     const ONE_PASS: bool = F::ONE_PASS;
 
+    #[inline]
     fn encoded_len(value: &T, (_, ctx): (bool, C)) -> Result<usize, EncodeError> {
         F::encoded_len(value, ctx)
     }
 
+    #[inline]
     fn encode(value: &T, (_, ctx): (bool, C), writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         F::encode(value, ctx, writer)
     }

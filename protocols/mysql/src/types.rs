@@ -18,6 +18,7 @@ macro_rules! column_types {
         }
 
         impl fmt::Debug for ColumnType {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match self.0 {
                     $($code => f.write_str(stringify!($name)),)*

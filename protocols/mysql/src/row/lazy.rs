@@ -71,6 +71,7 @@ impl<'a> LazyRow<'a> {
 }
 
 impl fmt::Debug for LazyRow<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LazyRow").field("columns", &self.columns).field("payload", &Escaped(self.payload)).finish()
     }

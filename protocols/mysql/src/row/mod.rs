@@ -247,12 +247,14 @@ macro_rules! view {
         }
 
         impl std::fmt::Debug for $view<'_> {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 self.iter().fmt(f)
             }
         }
 
         impl std::fmt::Debug for $iter<'_> {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.debug_list().entries(self.clone()$(.map($show))?).finish()
             }

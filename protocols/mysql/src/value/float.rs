@@ -15,7 +15,7 @@ pub(super) fn respell<'a>(shortest: &str, room: &'a mut Room) -> &'a [u8] {
     let mut joined = [0; 32];
     let mut digits = join(&[whole.as_bytes(), fraction.as_bytes()], &mut joined);
     // How many digits come before the point.
-    let mut point = whole.len() as isize + exponent.parse().unwrap_or(0);
+    let mut point = whole.len() as i32 + exponent.parse().unwrap_or(0);
     while let [b'0', rest @ ..] = digits {
         (digits, point) = (rest, point - 1);
     }
@@ -23,7 +23,7 @@ pub(super) fn respell<'a>(shortest: &str, room: &'a mut Room) -> &'a [u8] {
         digits = rest;
     }
 
-    let (sign, places) = (&shortest.as_bytes()[..shortest.len() - magnitude.len()], point.unsigned_abs());
+    let (sign, places) = (&shortest.as_bytes()[..shortest.len() - magnitude.len()], point.unsigned_abs() as usize);
     match point {
         -14..=0 => join(&[sign, b"0.", &ZEROES[..places], digits], room),
         1.. if places < digits.len() => join(&[sign, &digits[..places], b".", &digits[places..]], room),

@@ -150,6 +150,7 @@ macro_rules! floats {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_value(value: Value<'_>) -> Result<Self, DecodeError> {
                 #[cold]
+                #[inline]
                 fn rarer(value: Value<'_>) -> Result<$type, DecodeError> {
                     let exact = match value {
                         Value::Bytes(text) => {

@@ -30,7 +30,8 @@ fn a_command_over_the_limit_waits_until_there_is_room() {
 #[test]
 fn a_limit_of_zero_still_lets_one_exchange_run() {
     let text = "S 0 $GREETING \n C 1 $LOGIN \n S 2 OldAuthSwitchRequest fe \n C 3 AuthSwitchResponse \n S 4 $OK
-                C 0 COM_QUERY 03 \n S 1 LocalInfileRequest fb \n C 2 LocalInfileData 01 \n C 3 LocalInfileData \n S 4 $OK";
+                C 0 COM_QUERY 03 \n S 1 LocalInfileRequest fb
+                C 2 LocalInfileData 01 \n C 3 LocalInfileData \n S 4 $OK";
     assert_in_order(&mut Conversation::with_limits(limits(0, 0)), &lines(text));
 }
 
