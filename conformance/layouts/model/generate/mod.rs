@@ -1,0 +1,50 @@
+//! Makes up layouts that the derives have to accept.
+
+mod fields;
+mod parts;
+mod slots;
+mod types;
+
+use super::layout::{Layout, Operand};
+use super::{Dice, Verdict};
+
+impl Layout {
+    pub fn generate(seed: u64) -> Self {
+        let layout = Self { types: Vec::new() };
+        let mut generator = Generator { layout, dice: Dice::new(seed), reusable: Vec::new(), budget: 14 };
+        let has_ctx = generator.dice.one_in(2);
+        generator.any_type(has_ctx);
+        generator.layout
+    }
+
+    /// Whether enough of its values encode for the laws to have something to test. Few do where, say, bytes follow a
+    /// field that takes all the rest.
+    pub fn is_usable(&self) -> bool {
+        let mut dice = Dice::new(0);
+        let encodes = |ctx: &u8| matches!(self.write(*ctx, &self.draw(*ctx, &mut dice)), Verdict::Encodes { .. });
+        (0..24).filter(encodes).count() >= 6
+    }
+}
+
+struct Generator {
+    layout: Layout,
+    dice: Dice,
+    /// Finished types that can be a field by themselves.
+    reusable: Vec<usize>,
+    /// How many more fields there may be before only simple ones are added. It keeps a layout quick to compile.
+    budget: usize,
+}
+
+/// What is allowed where a field or an element goes.
+#[derive(Clone, Default)]
+struct Place {
+    /// The type that declares it.
+    owner: usize,
+    has_ctx: bool,
+    operands: Vec<Operand>,
+    /// A type may have alignment or lengths of variable width, since the one cannot be inside the other.
+    aligns: bool,
+    /// How many lists it is in, and whether one of them is a `List`.
+    lists: usize,
+    is_in_view: bool,
+}
