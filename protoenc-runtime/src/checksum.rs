@@ -58,7 +58,10 @@ pub trait Checksum<C = ()>: Sized {
     }
 }
 
-/// The Internet checksum of RFC 1071, as IPv4, ICMP, UDP and TCP use it. Store it as a big-endian `u16`.
+/// The Internet checksum of RFC 1071, as IPv4's header and ICMP use it. Store it as a big-endian `u16`.
+///
+/// It sums only the bytes that it is given, so TCP's pseudo-header has to be added to them. UDP treats zero in a way of
+/// its own, and needs [`UdpChecksum`].
 ///
 /// ```
 /// use protoenc::InternetChecksum;
@@ -140,5 +143,88 @@ impl<C> Checksum<C> for InternetChecksum {
     #[inline]
     fn accepts(stored: u16, computed: u16) -> bool {
         stored == computed || (stored, computed) == (0xffff, 0)
+    }
+}
+
+/// UDP's checksum (RFC 768): an [`InternetChecksum`] in which zero means that there is none. Store it as a big-endian
+/// `u16`.
+///
+/// A checksum that comes to zero is sent as `ff ff`, and a stored zero is accepted whatever the bytes are. IPv6 forbids
+/// that zero, so a receiver there has to refuse it itself.
+///
+/// It sums only the bytes that it is given. A datagram's checksum also covers a pseudo-header, which is not sent: put
+/// it in front and send what follows it, or start a [`Checksum`] of your own with it.
+///
+/// ```
+/// use std::net::Ipv4Addr;
+///
+/// use protoenc::{Computed, UdpChecksum, WireEncode};
+///
+/// #[derive(WireEncode)]
+/// #[wire(big)]
+/// struct WithPseudoHeader<'a> {
+///     addresses: [Ipv4Addr; 2],
+///     #[wire(magic = b"\0\x11", len_of = ports.., repr = u16)]
+///     pseudo_length: Computed,
+///     ports: [u16; 2],
+///     #[wire(len_of = ports.., repr = u16)]
+///     length: Computed,
+///     #[wire(checksum = UdpChecksum, over = .., repr = u16)]
+///     checksum: Computed,
+///     data: &'a [u8],
+/// }
+///
+/// let (addresses, ports) = ([Ipv4Addr::UNSPECIFIED; 2], [1, 2]);
+/// let (pseudo_length, length, checksum) = (Computed, Computed, Computed);
+/// let datagram = WithPseudoHeader { addresses, pseudo_length, ports, length, checksum, data: b"\xff\xd7" };
+/// assert_eq!(datagram.encode_to_vec()?[12..], [0, 1, 0, 2, 0, 10, 0xff, 0xff, 0xff, 0xd7]);
+/// # Ok::<(), protoenc::EncodeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UdpChecksum(InternetChecksum);
+
+impl UdpChecksum {
+    /// Starts a sum.
+    pub const fn new() -> Self {
+        Self(InternetChecksum::new())
+    }
+
+    /// Adds bytes, in pieces of any length.
+    #[inline]
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    /// The checksum of all the bytes, which is never zero.
+    #[inline]
+    pub fn finish(self) -> u16 {
+        match self.0.finish() {
+            0 => 0xffff,
+            checksum => checksum,
+        }
+    }
+}
+
+impl<C> Checksum<C> for UdpChecksum {
+    type Value = u16;
+
+    #[inline]
+    fn new(_: C) -> Self {
+        Self::new()
+    }
+
+    #[inline]
+    fn update(&mut self, bytes: &[u8]) {
+        self.update(bytes);
+    }
+
+    #[inline]
+    fn finish(self) -> u16 {
+        self.finish()
+    }
+
+    #[inline]
+    fn accepts(stored: u16, computed: u16) -> bool {
+        stored == 0 || stored == computed
     }
 }

@@ -38,7 +38,7 @@ mod stream;
 mod types;
 mod validate;
 
-pub use checksum::{Checksum, InternetChecksum};
+pub use checksum::{Checksum, InternetChecksum, UdpChecksum};
 pub use custom::{FieldDecode, FieldEncode, IntCodec};
 pub use decode::{Borrowing, Reader, Source, WireDecode};
 pub use encode::{WireEncode, Writer};

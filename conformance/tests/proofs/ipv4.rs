@@ -3,7 +3,9 @@
 use std::net::Ipv4Addr;
 
 use etherparse::{IpNumber, Ipv4Header, UdpHeader};
-use protoenc::{Checksum, Computed, DecodeErrorKind, EncodeErrorKind, InternetChecksum, WireDecode, WireEncode};
+use protoenc::{
+    Checksum, Computed, DecodeErrorKind, EncodeErrorKind, InternetChecksum, UdpChecksum, WireDecode, WireEncode,
+};
 
 use crate::support::{assert_layout, assert_malformed, patched};
 
@@ -88,22 +90,22 @@ struct Udp<'a> {
     destination_port: u16,
     #[wire(len_of = .., repr = u16)]
     length: Computed,
-    #[wire(checksum = UdpChecksum, over = .., repr = u16)]
+    #[wire(checksum = WithPseudoHeader, over = .., repr = u16)]
     checksum: Computed,
     data: &'a [u8],
 }
 
-/// The Internet checksum over a pseudo-header and the datagram, in which zero means that there is none.
-struct UdpChecksum {
-    sum: InternetChecksum,
+/// UDP's checksum over a pseudo-header and the datagram.
+struct WithPseudoHeader {
+    sum: UdpChecksum,
     length: u16,
 }
 
-impl Checksum<Carrier> for UdpChecksum {
+impl Checksum<Carrier> for WithPseudoHeader {
     type Value = u16;
 
     fn new(carrier: Carrier) -> Self {
-        let mut sum = InternetChecksum::new();
+        let mut sum = UdpChecksum::new();
         sum.update(&carrier.source.octets());
         sum.update(&carrier.destination.octets());
         sum.update(&[0, UDP]);
@@ -119,14 +121,11 @@ impl Checksum<Carrier> for UdpChecksum {
         // The pseudo-header's length can come last, as long as it starts a word.
         self.sum.update(&[0][..usize::from(self.length % 2)]);
         self.sum.update(&self.length.to_be_bytes());
-        match self.sum.finish() {
-            0 => 0xffff,
-            sum => sum,
-        }
+        self.sum.finish()
     }
 
     fn accepts(stored: u16, computed: u16) -> bool {
-        stored == 0 || stored == computed
+        <UdpChecksum as Checksum>::accepts(stored, computed)
     }
 }
 
