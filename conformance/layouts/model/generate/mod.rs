@@ -44,6 +44,8 @@ struct Place {
     operands: Vec<Operand>,
     /// A type may have alignment or lengths of variable width, since the one cannot be inside the other.
     aligns: bool,
+    /// An enum without a tag of its own cannot hold itself.
+    is_tagged_outside: bool,
     /// How many lists it is in, and whether one of them is a `List`.
     lists: usize,
     is_in_view: bool,

@@ -22,7 +22,7 @@ impl Generator {
         self.budget = self.budget.saturating_sub(1);
         let is_simple = self.budget == 0 || place.lists >= 2;
         match self.dice.below(if is_simple { 6 } else { 13 + 4 * place.lists }) {
-            0..=3 => self.number(),
+            0..=3 => self.number(place),
             4 | 5 => self.text_or_bytes(),
             6..=8 => self.list(place),
             9 => {
@@ -37,7 +37,7 @@ impl Generator {
         Slot::of(Content::Number(self.dice.pick(&INTEGERS), Form::Natural))
     }
 
-    fn number(&mut self) -> Slot {
+    fn number(&mut self, place: &Place) -> Slot {
         let (scalar, form) = match self.dice.below(12) {
             0..=3 => return self.plain_number(),
             4 => {
@@ -51,7 +51,8 @@ impl Generator {
                 (Scalar::new(name, bits), Form::Repr(self.fixed_int()))
             }
             6 => (self.dice.pick(&INTEGERS[..8]), Form::Decimal),
-            7 if self.dice.one_in(2) => (INTEGERS[1], Form::Inverted),
+            // `bitflags` does not go on an element.
+            7 if place.lists > 0 || self.dice.one_in(2) => (INTEGERS[1], Form::Inverted),
             7 => (Scalar::new("Flags", 16), Form::Natural),
             _ => match self.int() {
                 Int::Zigzag => (self.dice.pick(&INTEGERS[4..8]), Form::Repr(Int::Zigzag)),
@@ -85,7 +86,9 @@ impl Generator {
             |element, int| Slot { end: End::Count(Prefix::plain(int)), ..Slot::of(Content::List(holder, element)) };
         match self.dice.below(12) {
             0 => counted(Slot::default().into(), Int::unsigned(16)),
-            1 => counted(Slot::of(Content::Nested("_", place.owner)).into(), Int::unsigned(8)),
+            1 if !place.is_tagged_outside => {
+                counted(Slot::of(Content::Nested("_", place.owner)).into(), Int::unsigned(8))
+            }
             _ => Slot::of(Content::List(holder, self.element(place, holder.starts_with("List")).into())),
         }
     }

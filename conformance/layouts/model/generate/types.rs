@@ -22,8 +22,7 @@ impl Generator {
     pub(super) fn enum_tagged_outside(&mut self, int: Int, has_ctx: bool) -> usize {
         let (mut ty, place) = self.begin(has_ctx);
         ty.kind = Kind::TaggedOutside;
-        // It cannot hold itself, since its elements would have no tag.
-        let place = Place { lists: 2, ..place };
+        let place = Place { is_tagged_outside: true, ..place };
         self.variants_with_tags(&mut ty, int, &place);
         self.finish(ty, &place)
     }
