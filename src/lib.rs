@@ -45,6 +45,8 @@ pub use protoenc_derive::{WireDecode, WireEncode};
 pub use protoenc_runtime::*;
 
 /// The manual. These modules hold no code.
+// `tests/pages.rs` runs their examples, which need more crates than this one has.
+#[cfg(not(doctest))]
 pub mod manual {
     #[doc = include_str!("../docs/guide.md")]
     pub mod guide {}
@@ -52,15 +54,4 @@ pub mod manual {
     pub mod attributes {}
     #[doc = include_str!("../docs/migrating.md")]
     pub mod migrating {}
-}
-
-/// Runs the examples in the other pages.
-#[cfg(doctest)]
-mod pages {
-    #[doc = include_str!("../README.md")]
-    mod readme {}
-    #[doc = include_str!("../docs/postgres.md")]
-    mod postgres {}
-    #[doc = include_str!("../docs/mysql.md")]
-    mod mysql {}
 }

@@ -87,7 +87,9 @@ fn rounded(rate: f64) -> String {
 fn pg_server() -> Command {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "--package", "protoenc", "--example", "pg_server", "--target-dir"]).arg(target);
+    cargo
+        .args(["build", "--release", "--package", "protoenc-tests", "--example", "pg_server", "--target-dir"])
+        .arg(target);
     assert!(cargo.current_dir(repository()).status().unwrap().success(), "pg_server does not build");
     Command::new(target.join("release/examples/pg_server"))
 }

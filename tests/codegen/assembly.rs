@@ -6,8 +6,10 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 static ASSEMBLY: LazyLock<String> = LazyLock::new(|| {
-    let (root, folder) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")).join("codegen"));
+    let (root, folder) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap(),
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("codegen"),
+    );
     let probes = root.join("tests/codegen/probes.rs");
     let manifest = format!(
         "[workspace]\n[package]\nname = 'probes'\nedition = '2024'\n[lib]\npath = {probes:?}\n\
