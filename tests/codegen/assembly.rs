@@ -1,5 +1,6 @@
 //! Builds the probes, and follows the control flow of their assembly.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
@@ -39,14 +40,33 @@ pub fn is_branch(line: &str) -> bool {
 
 impl Function {
     pub fn named(name: &str) -> Self {
-        let (_, body) = ASSEMBLY.split_once(&format!("\n{name}:\n")).unwrap_or_else(|| panic!("no function {name}"));
+        Self::find(name).unwrap_or_else(|| panic!("no function {name}"))
+    }
+
+    fn find(name: &str) -> Option<Self> {
+        let (_, body) = ASSEMBLY.split_once(&format!("\n{name}:\n"))?;
         let lines = body.lines().map(str::trim).take_while(|line| *line != ".cfi_endproc");
-        Self(lines.filter(|line| line.starts_with(".LBB") || !line.starts_with(['.', '#'])).collect())
+        Some(Self(lines.filter(|line| line.starts_with(".LBB") || !line.starts_with(['.', '#'])).collect()))
     }
 
     /// From the entry to the first return. Cold code is placed after it.
     pub fn hot_path(&self) -> &[&'static str] {
         &self.0[..self.0.iter().position(|line| *line == "ret").unwrap()]
+    }
+
+    /// The functions that panic and that it can reach, also through those that were compiled with it but not inlined.
+    pub fn panics(&self) -> Vec<&'static str> {
+        let (mut reached, mut pending) = (BTreeSet::new(), self.0.clone());
+        while let Some(line) = pending.pop() {
+            let symbols =
+                line.split([' ', '\t', '@', ']']).filter(|word| word.starts_with("_ZN") || word.starts_with("_R"));
+            for symbol in symbols.filter(|symbol| reached.insert(*symbol)) {
+                pending.extend(Self::find(symbol).into_iter().flat_map(|function| function.0));
+            }
+        }
+        // The two that end the process run only once something else has panicked.
+        let aborts = |name: &str| name.contains("panic_in_cleanup") || name.contains("panic_cannot_unwind");
+        reached.into_iter().filter(|name| (name.contains("panic") || name.contains("_fail")) && !aborts(name)).collect()
     }
 
     pub fn branches(&self) -> usize {

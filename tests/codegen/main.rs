@@ -15,10 +15,11 @@ fn nested_fixed_structs_take_one_branch_and_no_call() {
 
 #[test]
 fn no_encoder_has_a_path_to_a_panic() {
-    for function in
-        ["encode_nested", "encode_nested_after_text", "encode_specialized", "decode_nested"].map(Function::named)
-    {
-        assert!(!function.0.iter().any(|line| line.contains("panic") || line.contains("index_fail")), "{function:#?}");
+    for name in ["encode_nested", "encode_nested_after_text", "encode_specialized", "decode_nested"] {
+        assert_eq!(Function::named(name).panics(), [""; 0], "{name}");
+    }
+    for control in ["encode_indexing", "encode_slicing", "encode_unwrapping"] {
+        assert!(!Function::named(control).panics().is_empty(), "the control {control} has no path to a panic");
     }
 }
 

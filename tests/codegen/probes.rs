@@ -107,3 +107,19 @@ pub struct Sixteen(u32, i16, u32, i16, i32);
 encoders! {
     encode_sixteen: AfterText<'_, Sixteen>,
 }
+
+/// Each of these expressions can panic in a way of its own.
+#[derive(WireEncode)]
+pub struct Indexing(u8, [u8; 4], #[wire(when = _1[usize::from(*_0)] > 0)] u8);
+
+#[derive(WireEncode)]
+pub struct Slicing(u8, [u8; 4], #[wire(when = _1[..usize::from(*_0)].is_empty())] u8);
+
+#[derive(WireEncode)]
+pub struct Unwrapping(u8, #[wire(when = _0.checked_sub(1).unwrap() > 0)] u8);
+
+encoders! {
+    encode_indexing: Indexing,
+    encode_slicing: Slicing,
+    encode_unwrapping: Unwrapping,
+}
