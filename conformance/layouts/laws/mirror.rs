@@ -97,7 +97,8 @@ fn int(number: impl Into<i128>) -> Value {
 }
 
 leaves! {
-    (), Computed: |_| Self::default(), |_| Value::Unit;
+    (): |_| (), |_| Value::Unit;
+    Computed: |_| Self, |_| Value::Unit;
     u8, u16, u32, u64, i8, i16, i32, i64, i128: |value| value.number() as Self, |this| int(*this);
     f32, f64: |value| Self::from_bits(value.number() as _), |this| int(this.to_bits());
     bool: |value| value.number() == 1, |this| int(*this);

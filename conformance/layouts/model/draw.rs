@@ -112,7 +112,7 @@ impl Drawing<'_> {
             }
             Content::List(_, element) => {
                 let count = match element.content {
-                    Content::Unit if self.dice.one_in(3) => self.count(slot, &[], scope) + 600,
+                    Content::Unit if self.dice.one_in(3) => self.count(slot, &[], scope) + 900,
                     Content::Number(..) if self.budget > 0 => self.count(slot, &[8, 16, 33], scope),
                     _ => self.count(slot, &[], scope).min(self.budget),
                 };

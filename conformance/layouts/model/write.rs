@@ -85,7 +85,7 @@ impl Writer<'_> {
         let width = |own: &usize| prefix.int.bytes(raw(amount + own)).len();
         let amount = amount + if prefix.includes_self { (1..).find(|own| width(own) <= *own).unwrap() } else { 0 };
         self.limit(prefix.limits, amount);
-        self.require(amount % prefix.unit == 0, "Mismatch");
+        self.require(amount.is_multiple_of(prefix.unit), "Mismatch");
         self.require(raw(amount) >= 0, "TooShort");
         self.require(raw(amount) <= prefix.int.range().1, "TooLong");
         raw(amount).clamp(0, prefix.int.range().1)

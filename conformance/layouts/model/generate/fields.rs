@@ -1,5 +1,6 @@
 //! The fields of a struct or a variant. They are added in groups, such as a `Computed` length with what it measures.
 
+use super::parts::BOOL;
 use super::{Generator, Place};
 use crate::model::layout::*;
 
@@ -21,7 +22,7 @@ impl Fields<'_> {
     }
 
     pub fn add_group(&mut self) {
-        let choices = if self.generator.budget == 0 { 12 } else { 23 };
+        let choices = if self.generator.budget == 0 { 12 } else { 25 };
         match self.generator.dice.below(choices) {
             0..=9 => self.add_single(),
             10 => self.add_skipped(),
@@ -35,7 +36,8 @@ impl Fields<'_> {
             18 | 19 => self.add_checksummed(),
             20 => self.add_flagged(),
             21 => self.add_tallied(),
-            _ => self.add_numbers(),
+            22 => self.add_numbers(),
+            _ => self.add_copies(),
         }
     }
 
@@ -56,6 +58,31 @@ impl Fields<'_> {
             let slot = self.generator.plain_number();
             self.push(slot);
         }
+    }
+
+    /// Values that are sent as one copy, of types whose checks reach past their own bytes. Chance alone rarely brings
+    /// the two together.
+    fn add_copies(&mut self) {
+        let counted = |element: Slot| Slot {
+            end: End::Count(Prefix::plain(Int::unsigned(16))),
+            ..Slot::of(Content::List("List<'a, _>", element.into()))
+        };
+        if self.generator.dice.one_in(3) {
+            let units = Body { fields: vec![counted(Slot::default())], ..Body::default() };
+            let ty = self.generator.small_type(Kind::Struct, vec![units]);
+            self.push(Slot::of(Content::Array(2, Slot::of(Content::Nested("Encoded<_>", ty)).into())));
+            return;
+        }
+        // Two `bool`s spell this magic one time in four.
+        let byte = Slot::of(Content::Number(BOOL, Form::Natural));
+        let marked = Body { magic: vec![self.generator.dice.pick(&[0, 1]); 2], ..Body::default() };
+        let other = Body { fields: vec![byte.clone()], ..Body::default() };
+        let ty = self.generator.small_type(Kind::Untagged, vec![marked, other]);
+        let token = |holder| Slot::of(Content::Nested(holder, ty));
+        let slot = self.generator.dice.pick(&[counted(token("_")), counted(token("_")), token("Encoded<_>")]);
+        // A `List` is copied only where there is no context, so it gets a type without one.
+        let ty = self.generator.small_type(Kind::Struct, vec![Body { fields: vec![slot, byte], ..Body::default() }]);
+        self.push(Slot::of(Content::Nested("_", ty)));
     }
 
     /// Finishes a bit run of `total` bits, of which `start` are taken.

@@ -27,6 +27,12 @@ impl Generator {
         self.finish(ty, &place)
     }
 
+    pub(super) fn small_type(&mut self, kind: Kind, bodies: Vec<Body>) -> usize {
+        self.layout.types.push(Type { kind, bodies, ..Type::default() });
+        self.reusable.push(self.layout.types.len() - 1);
+        self.layout.types.len() - 1
+    }
+
     fn begin(&mut self, has_ctx: bool) -> (Type, Place) {
         let operands = Vec::from_iter(has_ctx.then_some(Operand::Ctx));
         let (owner, aligns) = (self.layout.types.len(), self.dice.one_in(4));
