@@ -1,14 +1,13 @@
 //! The derives of [`protoenc`](https://docs.rs/protoenc). Depend on that crate, which re-exports them.
 //!
 //! ```text
-//! attributes --syntax--> slots --check, lower--> layout model --emit--> size | write | read
+//! attributes --syntax--> slots --check, lower--> layout model --emit--> write | read
 //! ```
 #![forbid(unsafe_code)]
 // A new variant of one of our enums must be a compile error wherever it needs a decision.
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod check;
-#[allow(clippy::wildcard_enum_match_arm)]
 mod emit;
 mod errors;
 #[allow(clippy::wildcard_enum_match_arm, reason = "it matches on the enums of syn")]

@@ -7,10 +7,9 @@ use core::cell::RefCell;
 use core::fmt::{self, Debug, Write};
 use core::ops::Range;
 
-use crate::decode::{Findings, Line, Mode};
-use crate::encode::NoContext;
+use crate::decode::{Line, Mode, Report, Source, WireDecode, read};
 use crate::error::{DecodeError, FieldPath, Site, Step};
-use crate::{Source, WireDecode};
+use crate::layout::NoContext;
 
 const BYTES_PER_LINE: usize = 8;
 /// A longer field is cut short, with a count of what is left out.
@@ -47,14 +46,14 @@ pub fn explain<'de, T: WireDecode<'de, Context: NoContext>>(bytes: &'de [u8]) ->
 
 /// [`explain`] with a context.
 pub fn explain_with<'de, T: WireDecode<'de>>(ctx: T::Context, bytes: &'de [u8]) -> Explanation<'de> {
-    let (findings, log) = (Findings::new(), RefCell::new(Log::default()));
-    let result = Source::new(bytes).pass::<T, _>(Traced { findings: &findings, log: &log }, ctx, false);
-    let error = result.is_err().then(|| findings.error(bytes.len()));
+    let (report, log) = (Report::new(), RefCell::new(Log::default()));
+    let result = read::<T>(ctx, false, &mut Source::new(bytes).input(Traced { report: &report, log: &log }));
+    let error = result.is_err().then(|| report.error(bytes.len()));
     let mut rows = log.into_inner().rows;
-    let read = rows.iter().map(|row| row.bytes.end).max().unwrap_or(0);
-    if read < bytes.len() {
+    let end = rows.iter().map(|row| row.bytes.end).max().unwrap_or(0);
+    if end < bytes.len() {
         let field = if error.is_some() { "(not decoded)" } else { "(after the message)" };
-        rows.push(Row { bytes: read..bytes.len(), mask: None, field: field.into(), value: String::new() });
+        rows.push(Row { bytes: end..bytes.len(), mask: None, field: field.into(), value: String::new() });
     }
     Explanation { bytes, rows, error }
 }
@@ -142,7 +141,7 @@ struct Log {
 
 #[derive(Clone, Copy)]
 struct Traced<'t> {
-    findings: &'t Findings,
+    report: &'t Report,
     log: &'t RefCell<Log>,
 }
 
@@ -164,10 +163,11 @@ fn abridged(value: &dyn Debug) -> String {
 }
 
 impl Mode for Traced<'_> {
+    const OUTLINES: bool = true;
     const TRACED: bool = true;
 
-    fn findings(&self) -> Option<&Findings> {
-        Some(self.findings)
+    fn report(&self) -> Option<&Report> {
+        Some(self.report)
     }
 
     fn enter(self, step: Step) {
@@ -185,7 +185,7 @@ impl Mode for Traced<'_> {
 
     fn show(self, line: Line<'_>) {
         let value = line.value.map(abridged).unwrap_or_default();
-        let (mut log, mut path) = (self.log.borrow_mut(), FieldPath::new());
+        let (mut log, mut path) = (self.log.borrow_mut(), FieldPath::EMPTY);
         log.steps.iter().rev().for_each(|step| path.enclose(*step));
         let field = if line.role.is_empty() { path.to_string() } else { format!("{path} ({})", line.role) };
         log.rows.push(Row { bytes: line.bytes, mask: line.mask.map(Vec::from), field, value });

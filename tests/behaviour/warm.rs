@@ -187,3 +187,15 @@ fn room_for_a_length_is_no_licence_to_truncate_it() {
     assert_eq!(Cell(&payload).encode(&mut out).map_err(|error| error.kind()), Err(Write::TooLong));
     assert_eq!(out, OLD);
 }
+
+#[test]
+fn an_expression_that_only_looks_at_the_wire_does_not_cost_a_size_pass() {
+    fn is_long(flags: u8) -> bool {
+        flags > 3
+    }
+    #[derive(WireEncode)]
+    struct Message<'a>(u8, #[wire(when = _0.is_power_of_two())] u8, #[wire(when = is_long(*_0))] u8, Quick<'a>);
+
+    let log = Log::default();
+    assert_eq!(calls(&log, &Message(2, 7, 8, Quick(&log)), 9, b"\x02\x07ok"), "w");
+}

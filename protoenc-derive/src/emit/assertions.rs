@@ -84,10 +84,10 @@ impl Emitter<'_> {
             .iter()
             .enumerate()
             .skip(1)
-            .map(|(index, variant)| check(&variant.ident, &quote!(__p::reachable(__magics, #index)), UNREACHABLE));
+            .map(|(index, variant)| check(&variant.ident, &quote!(__magics.is_reachable(#index)), UNREACHABLE));
         Some(quote! {
             const _: () = {
-                let __magics: &[(&[__p::u8], __p::bool)] = &[#((#magics, #guarded)),*];
+                let __magics = __p::Dispatch::new([#(#magics),*], [#(#guarded),*]);
                 #(#checks;)*
             };
         })

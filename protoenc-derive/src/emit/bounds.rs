@@ -91,7 +91,11 @@ impl Fields<'_> {
             match computed.source {
                 Source::Count { list, .. } => bound(list, quote!(__p::Count)),
                 Source::Tag(tagged) if !emitter.decodes() => bound(tagged, quote!(__p::Tagged)),
-                _ => {}
+                Source::Tag(_)
+                | Source::Len { .. }
+                | Source::Fields { .. }
+                | Source::Checksum { .. }
+                | Source::Value(_) => {}
             }
         }
         for part in &self.body.parts {
@@ -121,11 +125,15 @@ impl Fields<'_> {
             return quote!();
         }
         let innermost = codec.layers().last().unwrap_or(codec);
-        let code = match innermost {
-            Codec::Plain(order, _) => self.codec(&Codec::Plain(order.clone(), Place::Closed), None),
-            Codec::With(_) => return quote!(),
-            other => self.codec(other, None),
+        if let Codec::With(_) = innermost {
+            return quote!();
+        }
+        let closed = if let Codec::Plain(order, _) = innermost {
+            Some(Codec::Plain(order.clone(), Place::Closed))
+        } else {
+            None
         };
+        let code = self.codec(closed.as_ref().unwrap_or(innermost), None);
         emitter.field_trait(&code.ty, &emitter.ctx_type())
     }
 }

@@ -87,7 +87,7 @@ impl Code {
     pub fn gated(self) -> Self {
         let ty = &self.ty;
         let gated = if self.is_inferred() { quote!(_) } else { quote!(__p::Gated<__Gate, #ty>) };
-        let value = self.value.map(|value| quote!(<__Gate as __p::Pass<#ty>>::pass(#value)));
+        let value = self.value.map(|value| quote!(<__Gate as __p::Through<#ty>>::pass(#value)));
         Self { ty: gated, value, knowledge: self.knowledge }
     }
 }

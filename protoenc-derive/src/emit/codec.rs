@@ -1,5 +1,4 @@
 //! From the model's codecs to the runtime's.
-#![deny(clippy::wildcard_enum_match_arm)]
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -174,7 +173,7 @@ impl Fields<'_> {
         }
     }
 
-    /// The condition of a `some_if`. While the size pass cannot evaluate that yet, the field's own value stands in.
+    /// The condition of a `some_if`. While a part is measured before that can be evaluated, the field's own value stands in.
     fn presence(self, condition: &Expr, field: Option<usize>) -> TokenStream {
         let Some(field) = field.filter(|_| self.is_pending(condition)) else { return self.condition(condition) };
         let own = self.gated_reference(field, self.reference(field));

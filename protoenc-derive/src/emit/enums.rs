@@ -3,7 +3,6 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::calls::Pass;
 use super::constants::as_i128;
 use super::fields::Fields;
 use super::{Emitter, inline, local};
@@ -112,50 +111,46 @@ impl Emitter<'_> {
             let when = self.when(variant)?;
             Some(quote!(#index => #when,))
         });
-        let decodes = self.decodes();
+        let decodable = self.decodes().then(|| quote!(.decodable()));
         quote! {
-            let __dispatch = const { &__p::Dispatch::new([#(#magics),*], [#(#guarded),*], #decodes) };
+            let __dispatch = const { &__p::Dispatch::new([#(#magics),*], [#(#guarded),*]) #decodable };
             let __when = |__variant: __p::usize| -> __p::bool { match __variant { #(#whens)* _ => true } };
         }
     }
 
     /// A `match` on `self` that runs `arm` with each variant's fields bound.
-    fn match_self(self, data: &Enum, pass: Pass, arm: &dyn Fn(usize, &Variant) -> TokenStream) -> TokenStream {
+    fn match_self(self, data: &Enum, arm: &dyn Fn(usize, &Variant) -> TokenStream) -> TokenStream {
         if data.variants.is_empty() {
             return quote!(match *self {});
         }
         let arms = data.variants.iter().enumerate().map(|(index, variant)| {
-            let (pattern, site, body) =
-                (Self::pattern(&variant.path(), &variant.body), &variant.body.site, arm(index, variant));
-            let (cursor, body) = (pass.cursor(), self.variant_code(pass, body));
-            quote!(#pattern => { #cursor.at(&#site); #body })
+            let (pattern, site) = (Self::pattern(&variant.path(), &variant.body), self.over(&variant.body).site(None));
+            let body = arm(index, variant);
+            if self.outlines_variants() {
+                // Bound inside the function, the fields cost its caller nothing.
+                let (path, code) = (
+                    variant.path(),
+                    quote!(#[allow(irrefutable_let_patterns)] if let #pattern = self { __out.at(#site); #body }),
+                );
+                let call = self.variant_code(code);
+                quote!(#path { .. } => { #call })
+            } else {
+                quote!(#pattern => { __out.at(#site); #body })
+            }
         });
         quote!(match self { #(#arms)* })
     }
 
-    /// Sizes or writes a tag that is whole bytes, unless another field holds it.
-    fn own_tag(self, data: &Enum, variant: &Variant, pass: Pass) -> Option<TokenStream> {
+    /// Writes a tag that is whole bytes, unless another field holds it.
+    fn own_tag(self, data: &Enum, variant: &Variant) -> Option<TokenStream> {
         let Tagging::Own(int) = &data.tagging else { return None };
         let (code, is_fixed) = (self.fieldless(|fields| fields.int(int)), int.is_fixed());
-        let (ty, int, tag) = (&code.ty, code.typed_value(), data.tag_value(variant));
-        let (method, cursor) = (pass.method(), pass.cursor());
+        let (ty, tag, ctx) = (&code.ty, data.tag_value(variant), self.ctx_type());
         // A varint can be written from a wider number than it is read into.
-        let fits = (variant.is_other() && !is_fixed).then(|| {
-            let ctx = self.ctx_type();
-            let check = quote!(__sizer.computed::<<#ty as __p::Int<#ctx>>::Value>(#tag));
-            if matches!(pass, Pass::Size) { quote!(#check?;) } else { quote!(__out.measure(|__sizer| #check)?;) }
-        });
-        Some(quote!(if !__F::HAS_TAG { #fits __p::Encode::#method(#tag, __p::Repr(#int), __ctx, #cursor)?; }))
-    }
-
-    pub(super) fn enum_size(self, data: &Enum) -> TokenStream {
-        let magic = self.magic_path(data).map(|path| quote!(#path::size(&(), __p::new(), __ctx, __sizer)?;));
-        let variants = self.match_self(data, Pass::Size, &|_, variant| {
-            let (validation, tag) = (Self::validate_in_size(&variant.hooks), self.own_tag(data, variant, Pass::Size));
-            let body = self.specialized(&variant.hooks, self.over(&variant.body).size());
-            quote!(#validation #tag #body)
-        });
-        quote!(#magic #variants)
+        let fits = (variant.is_other() && !is_fixed)
+            .then(|| quote!(__p::computed::<<#ty as __p::Int<#ctx>>::Value>(#tag, __out)?;));
+        let int = code.typed_value();
+        Some(quote!(if !__F::HAS_TAG { #fits __p::Encode::write(#tag, __p::Repr(#int), __ctx, __out)?; }))
     }
 
     pub(super) fn enum_write(self, data: &Enum) -> TokenStream {
@@ -175,13 +170,12 @@ impl Emitter<'_> {
         } else {
             TokenStream::new()
         };
-        let variants = self.match_self(data, Pass::Write, &|index, variant| {
-            let (validation, own_tag) =
-                (Self::validate_in_write(&variant.hooks), self.own_tag(data, variant, Pass::Write));
-            let (tag, site) = (data.tag_value(variant), &variant.body.site);
+        let variants = self.match_self(data, &|index, variant| {
+            let (validation, own_tag) = (Self::validate(&variant.hooks), self.own_tag(data, variant));
+            let (tag, site) = (data.tag_value(variant), self.over(&variant.body).site(None));
             let body = self.specialized(&variant.hooks, self.over(&variant.body).write(Some(&tag)));
             if is_untagged {
-                return quote!(#validation #body __dispatch.check(#index, __begin, __out.at(&#site), __when)?;);
+                return quote!(#validation #body __dispatch.check(#index, __begin, __out.at(#site), __when)?;);
             }
             let applies = self.when(variant).map(|when| quote!(__out.variant_applies(#when)?;));
             let uncontested = is_contested(index).then(|| {
@@ -196,33 +190,35 @@ impl Emitter<'_> {
     pub(super) fn enum_read(self, data: &Enum) -> TokenStream {
         let magic = self.magic_path(data).map(|path| quote!(#path::read(__p::new(), __ctx, __input)?;));
         let arm = |_: usize, variant: &Variant| {
-            let (fields, name, site) = (self.over(&variant.body), variant.ident.to_string(), &variant.body.site);
+            let (fields, name, site) =
+                (self.over(&variant.body), variant.ident.to_string(), self.over(&variant.body).site(None));
             let chosen =
                 matches!(data.tagging, Tagging::Own(_)).then(|| quote!(if !__F::HAS_TAG { __input.chosen(#name); }));
-            let other =
-                variant.is_other().then(|| fields.declare(0, &quote!(__input.at(&#site).convert(__begin, __tag)?)));
-            let body = self.hooked(&variant.hooks, site, fields.read(&variant.path(), Some(&name)));
-            self.variant_code(Pass::Read, quote!(#chosen #other #body))
+            let other = variant
+                .is_other()
+                .then(|| fields.declare(0, &quote!(__p::convert(__begin, __tag, __input.at(#site))?)));
+            let body = self.hooked(&variant.hooks, &site, fields.read(&variant.path(), Some(&name)));
+            self.variant_code(quote!(#chosen #other #body))
         };
         let int = data.tag_type().map(|int| self.fieldless(|fields| fields.int(int).typed_value()));
-        let given = quote!(__p::Framing::tag(__plain.1));
+        let given = quote!(__p::Place::tag(__plain.1));
         let tag = match data.tagging {
             Tagging::None => {
-                let (dispatch, name) = (self.dispatch(data), self.name());
+                let dispatch = self.dispatch(data);
                 let arms = data.variants.iter().enumerate().map(|(index, variant)| {
                     let body = arm(index, variant);
                     quote!(#index => { #body })
                 });
-                let unknown = quote!(return __p::Err(__input.at(&#name).unknown_tag(__start, __p::Wide::signed(0))));
+                let unknown = quote!(return __p::Err(__p::unknown_tag(__start, __p::Wide::signed(0), __input.at(0))));
                 return quote!(#magic #dispatch match __dispatch.select(__input, __when)? { #(#arms)* _ => #unknown });
             }
             Tagging::External => quote!(#given.unwrap_or(__p::Wide::signed(0))),
             Tagging::Own(_) => {
-                quote!(match #given { __p::Some(__tag) => __tag, __p::None => __input.tag(#int, __ctx)? })
+                quote!(match #given { __p::Some(__tag) => __tag, __p::None => __p::read_tag(#int, __ctx, __input)? })
             }
-            Tagging::Bits(_) => quote!(__input.peek_tag(#int)?),
+            Tagging::Bits(_) => quote!(__p::peek_tag(#int, __input)?),
         };
-        let variants = self.match_tag(data, &arm, &quote!(return __p::Err(__input.unknown_tag(__begin, __tag))));
+        let variants = self.match_tag(data, &arm, &quote!(return __p::Err(__p::unknown_tag(__begin, __tag, __input))));
         quote!(#magic let __begin = __input.mark(); let __tag = #tag; let __key = __tag.key(); #variants)
     }
 }

@@ -16,7 +16,7 @@ impl Fields<'_> {
     }
 
     /// `value` in a block that gives it the names of `expr`.
-    fn bound(self, expr: &Expr, value: &dyn ToTokens) -> TokenStream {
+    fn with_names(self, expr: &Expr, value: &dyn ToTokens) -> TokenStream {
         let bindings = expr.names.iter().map(|(ident, name)| {
             let source = match name {
                 Name::Ctx => format_ident!("__ctx"),
@@ -30,7 +30,7 @@ impl Fields<'_> {
     }
 
     pub fn expr(self, expr: &Expr) -> TokenStream {
-        self.bound(expr, &expr.written)
+        self.with_names(expr, &expr.written)
     }
 
     // Under the user's span, an expression of the wrong type is the same error in both derives, which is shown once.
@@ -39,7 +39,7 @@ impl Fields<'_> {
     pub fn typed(self, expr: &Expr, name: &str) -> TokenStream {
         let (written, span) = (&expr.written, tokens::outer_spans(&expr.written).0);
         let ty = Ident::new(name, span);
-        self.bound(expr, &quote_spanned!(span=> let __result: __p::#ty = #written; __result))
+        self.with_names(expr, &quote_spanned!(span=> let __result: __p::#ty = #written; __result))
     }
 
     pub fn condition(self, expr: &Expr) -> TokenStream {
@@ -52,7 +52,7 @@ impl Fields<'_> {
         if expr::is_untyped(written) {
             return quote!(__p::Wide::signed(#written));
         }
-        self.bound(expr, &quote_spanned!(tokens::outer_spans(written).0=> __p::Operand::to_operand(#written)))
+        self.with_names(expr, &quote_spanned!(tokens::outer_spans(written).0=> __p::Operand::to_operand(#written)))
     }
 
     /// Binds the names of `exprs` for code that is never run.
@@ -61,7 +61,7 @@ impl Fields<'_> {
         let used = (0..self.body.fields.len()).filter(is_used);
         let (names, types): (Vec<_>, Vec<_>) = used.map(|field| (local("seen", field), self.seen_type(field))).unzip();
         let ctx = self.emitter.ctx_type();
-        quote!(let (__ctx, __start, #(#names),*): (#ctx, __p::u64, #(&#types),*) = __p::never();)
+        quote!(let (__ctx, __start, #(#names),*): (#ctx, __p::usize, #(&#types),*) = __p::never();)
     }
 
     pub fn is_pending(self, expr: &Expr) -> bool {
@@ -69,6 +69,7 @@ impl Fields<'_> {
     }
 
     /// The type of a `ctx = expr`, where its form gives that away. Only a generic field's bound needs it.
+    #[allow(clippy::wildcard_enum_match_arm, reason = "it matches on an enum of syn")]
     pub fn guess_type(self, ctx: &Expr) -> Option<TokenStream> {
         let named = |expr: &syn::Expr| {
             ctx.names.iter().find(|(ident, _)| *ident == expr.to_token_stream().to_string()).map(|(_, name)| *name)
@@ -91,7 +92,7 @@ impl Fields<'_> {
             syn::Expr::Path(path) => owner(&path.path),
             syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => match named(expr)? {
                 Name::Field(field) => Some(self.seen_type(field)),
-                _ => None,
+                Name::Ctx | Name::Index => None,
             },
             _ => None,
         }

@@ -1,6 +1,6 @@
-//! What the three passes know about a body's fields: their types, their values and whether they are present.
+//! What both directions know about a body's fields: their types, their values and whether they are present.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 
@@ -13,7 +13,7 @@ use crate::model::{Body, Computed};
 pub struct Fields<'l> {
     pub(super) emitter: Emitter<'l>,
     pub body: &'l Body,
-    /// In a size pass: the fields that expressions cannot see yet.
+    /// While values are worked out ahead: the fields that expressions cannot see yet.
     pub pending: Option<&'l [usize]>,
     /// Whether the code is only there to have its type inferred.
     pub is_probe: bool,
@@ -28,6 +28,11 @@ impl<'l> Emitter<'l> {
 impl Fields<'_> {
     pub fn probe(self) -> Self {
         Self { is_probe: true, pending: None, ..self }
+    }
+
+    /// The number by which errors name a field, or else the body.
+    pub fn site(self, field: Option<usize>) -> Literal {
+        self.emitter.aliases.site(field.map_or(&self.body.site, |field| &self.body.fields[field].site))
     }
 
     /// The type that expressions see a reference to.

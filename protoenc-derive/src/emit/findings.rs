@@ -66,6 +66,6 @@ impl Fields<'_> {
 
     /// A reference to a field, for a use whose bound the field's finding covers.
     pub fn gated_reference(self, field: usize, reference: TokenStream) -> TokenStream {
-        if self.is_gated(field) { quote!(&<__Gate as __p::Pass<_>>::pass(#reference)) } else { reference }
+        if self.is_gated(field) { quote!(&<__Gate as __p::Through<_>>::pass(#reference)) } else { reference }
     }
 }

@@ -18,8 +18,8 @@ impl Emitter<'_> {
         });
         // An enum whose tag another field has to hold is no message by itself.
         let needs_tag = matches!(&self.layout.kind, Kind::Enum(data) if matches!(data.tagging, Tagging::External));
-        let framing = if needs_tag { quote!(__p::HasTag) } else { quote!(__p::Framing) };
-        let (field, borrowing) = (self.field_impl(&header, &framing, items), self.borrowing());
+        let place = if needs_tag { quote!(__p::HasTag) } else { quote!(__p::Place) };
+        let (field, borrowing) = (self.field_impl(&header, &place, items), self.borrowing());
         let users = (!needs_tag).then(|| self.users_impl(&header, &docs::table(self.layout)));
         quote!(#shapes #field #users #borrowing)
     }
@@ -27,7 +27,7 @@ impl Emitter<'_> {
     /// The same without any bound, so that no use of them fails.
     pub(super) fn stub_impls(self, items: &TokenStream) -> TokenStream {
         let header = self.header(&[]);
-        let (field, users) = (self.field_impl(&header, &quote!(__p::Framing), items), self.users_impl(&header, ""));
+        let (field, users) = (self.field_impl(&header, &quote!(__p::Place), items), self.users_impl(&header, ""));
         let borrowing = self.borrowing();
         quote!(#field #users #borrowing)
     }
@@ -58,14 +58,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn field_impl(self, Header { params, target }: &Header, framing: &TokenStream, items: &TokenStream) -> TokenStream {
-        let (name, field_trait) = (self.name(), self.field_trait(&quote!(__p::Plain<__O, __F>), &quote!(__C)));
+    fn field_impl(self, Header { params, target }: &Header, place: &TokenStream, items: &TokenStream) -> TokenStream {
+        let field_trait = self.field_trait(&quote!(__p::Plain<__O, __F>), &quote!(__C));
         let gives = self.layout.ctx.as_ref().map(|ctx| quote!(: __p::Gives<#ctx>));
         quote! {
             #[automatically_derived]
             #[doc(hidden)]
-            impl<#params __O, __F: #framing, __C #gives> #field_trait for #target {
-                const NAME: __p::Option<__p::Site> = __p::Some(&#name);
+            impl<#params __O, __F: #place, __C #gives> #field_trait for #target {
+                const NAME: __p::Option<__p::Names> = __p::Some(__SITES);
                 #items
             }
         }

@@ -3,78 +3,61 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::calls::Pass;
 use super::{Emitter, inline, local};
 use crate::expr::is_pattern;
 use crate::model::{Body, Hooks};
 use crate::tokens;
 
-/// A type with more parts than this is not forced inline.
-const INLINE_PARTS: usize = 64;
-
 impl Emitter<'_> {
-    pub(super) fn encode_methods(self, size: &TokenStream, write: &TokenStream) -> TokenStream {
-        let (size, write, inline) =
-            (self.recorded(&quote!(__sizer), size), self.recorded(&quote!(__out), write), inline());
+    pub(super) fn encode_method(self, write: &TokenStream) -> TokenStream {
+        let (write, inline) = (self.recorded(write), inline());
         quote! {
-            #inline
-            fn size(
-                &self,
-                _: __p::Plain<__O, __F>,
-                __outer: __C,
-                __sizer: &mut __p::Sizer<'_>,
-            ) -> __p::Result<(), __p::Stop> {
-                #size
-            }
-
             #inline
             fn write(
                 &self,
                 _: __p::Plain<__O, __F>,
                 __outer: __C,
-                __out: &mut __p::Output<'_>,
-            ) -> __p::Result<(), __p::Stop> {
+                __out: &mut __p::Output<'_, impl __p::Pass>,
+            ) -> __p::Outcome {
                 #write
             }
         }
     }
 
     pub(super) fn decode_method(self, read: &TokenStream) -> TokenStream {
-        let (read, inline) = (self.recorded(&quote!(__input), read), inline());
+        let (read, inline) = (self.recorded(read), inline());
         quote! {
             #inline
-            fn read<__M: __p::Mode>(
+            fn read(
                 __plain: __p::Plain<__O, __F>,
                 __outer: __C,
-                __input: &mut __p::Input<'de, __M>,
-            ) -> __p::Result<Self, __p::Stop> {
+                __input: &mut __p::Input<'de, impl __p::Mode>,
+            ) -> __p::Outcome<Self> {
                 #read
             }
         }
     }
 
     /// A method's body: it names the type in errors, and binds `__ctx`.
-    fn recorded(self, cursor: &TokenStream, body: &TokenStream) -> TokenStream {
-        let (inline, name) = (inline(), self.name());
+    fn recorded(self, body: &TokenStream) -> TokenStream {
+        let (cursor, inline) = (self.cursor(), inline());
         let ctx = match &self.layout.ctx {
             Some(ctx) => quote!(let __ctx: #ctx = __p::Gives::<#ctx>::give(__outer);),
             None => quote!(let __ctx = ();),
         };
-        let call = quote!(#cursor.record(&#name, #inline |#cursor| { #body }));
-        if self.layout.weight() > INLINE_PARTS {
-            quote!(#ctx #cursor.apart(#inline |#cursor| #call))
-        } else {
-            quote!(#ctx #call)
-        }
+        let call = quote!(#cursor.record(__SITES, #inline |#cursor| { #body }));
+        if self.is_large { quote!(#ctx #cursor.outline(#inline |#cursor| #call)) } else { quote!(#ctx #call) }
     }
 
     /// A variant's `code`, which is statements, or else ends in the decoded value.
-    pub(super) fn variant_code(self, pass: Pass, code: TokenStream) -> TokenStream {
-        if !self.is_huge {
+    pub(super) fn variant_code(self, code: TokenStream) -> TokenStream {
+        if !self.outlines_variants() {
             return code;
         }
-        let (cursor, inline) = (pass.cursor(), inline());
-        quote!(__p::outlined(#cursor, #inline |#cursor| __p::Ok({ #code }))?)
+        let (cursor, inline) = (self.cursor(), inline());
+        let call = quote!(__p::outlined::variant(#cursor, #inline |#cursor| __p::Ok({ #code })));
+        // Returning at once saves each arm a copy of the decoded value, unless the enum has yet to validate it.
+        if self.decodes() && self.layout.hooks.validate.is_some() { quote!(#call?) } else { quote!(return #call) }
     }
 
     /// One copy of `body` for each value that `specialize` lists, in which the context is a constant.
@@ -95,11 +78,10 @@ impl Emitter<'_> {
         quote!(#(#copies else)* { #body })
     }
 
-    /// The arguments that validate `value`. Under the user's span, a wrong function is the same error in both derives.
-    pub(super) fn validation(check: &syn::Expr, value: &TokenStream) -> TokenStream {
+    /// What `check` says of `value`. Under the user's span, a wrong function is the same error in both derives.
+    pub(super) fn verdict(check: &syn::Expr, value: &TokenStream) -> TokenStream {
         let arguments = quote!(#value, __ctx);
-        let outcome = quote_spanned!(tokens::outer_spans(check).0=> __p::Validator::run(#check, #arguments));
-        quote!(#arguments, __p::Outcome(#outcome))
+        quote_spanned!(tokens::outer_spans(check).0=> __p::Validator::run(#check, #arguments))
     }
 
     /// The pattern that binds a body's fields.

@@ -9,7 +9,9 @@
 //! | `__seenN` | the reference that expressions see |
 //! | `__lenN`, `__endN` | the length or count that a computed field stands for, and where its range ends |
 //! | `__markN`, `__sizeN`, `__bitsN` | where a part starts, its size, and its bit run |
+//! | `__gapN`, `__spanN` | the zeros that a part is at first, and the bytes that a length is of |
 
+mod ahead;
 mod aliases;
 mod assertions;
 mod bounds;
@@ -25,11 +27,10 @@ mod findings;
 mod impls;
 mod integers;
 mod methods;
-mod numbers;
 mod read;
 mod runs;
 mod shape;
-mod size;
+mod shuffle;
 mod write;
 
 #[cfg(test)]
@@ -42,7 +43,8 @@ use self::aliases::Aliases;
 use crate::model::{Kind, Layout};
 use crate::tokens;
 
-const HUGE_PARTS: usize = 256;
+/// A type with more parts than this is not forced inline.
+const LARGE_PARTS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -55,9 +57,9 @@ struct Emitter<'l> {
     layout: &'l Layout,
     direction: Direction,
     aliases: &'l Aliases,
-    /// Whether it is an enum too large for one function, on which the optimiser would spend minutes. Each variant then
-    /// gets a function, and those share the code for fields of a varying size.
-    is_huge: bool,
+    /// Whether it gets a function of its own. So does each variant of a large enum, and those share the code for fields
+    /// of a varying size: in one function it would be large, and take the optimiser minutes.
+    is_large: bool,
 }
 
 pub fn emit(layout: &Layout, direction: Direction) -> TokenStream {
@@ -68,7 +70,7 @@ pub fn emit(layout: &Layout, direction: Direction) -> TokenStream {
         Kind::Enum(data) => (emitter.enum_shape(data), emitter.enum_magic(data)),
     };
     let methods = match direction {
-        Direction::Encode => emitter.encode_methods(&emitter.size(), &emitter.write()),
+        Direction::Encode => emitter.encode_method(&emitter.write()),
         Direction::Decode => emitter.decode_method(&emitter.read()),
     };
     let magic = magic.map(|magic| quote!(const MAGIC: &'static [__p::u8] = #magic;));
@@ -88,15 +90,21 @@ pub fn stubs(layout: &Layout, direction: Direction) -> TokenStream {
     let aliases = Aliases::default();
     let (emitter, never) = (Emitter::new(layout, direction, &aliases), quote!(__p::never()));
     let methods = match direction {
-        Direction::Encode => emitter.encode_methods(&never, &never),
+        Direction::Encode => emitter.encode_method(&never),
         Direction::Decode => emitter.decode_method(&never),
     };
     let items = quote! {
         const SHAPE: __p::Shape = __p::Shape::EMPTY;
-        const MAGIC: &'static [__p::u8] = __p::Reported::MAGIC;
+        const MAGIC: &'static [__p::u8] = __p::UNKNOWN_MAGIC;
         #methods
     };
-    emitter.scoped([emitter.carriers(), emitter.findings(), emitter.stub_impls(&items), emitter.integer_stubs()])
+    emitter.scoped([
+        emitter.carriers(),
+        aliases.declarations(),
+        emitter.findings(),
+        emitter.stub_impls(&items),
+        emitter.integer_stubs(),
+    ])
 }
 
 fn local(name: &str, index: usize) -> Ident {
@@ -115,14 +123,14 @@ fn located(tokens: &dyn ToTokens) -> Span {
 
 impl<'l> Emitter<'l> {
     fn new(layout: &'l Layout, direction: Direction, aliases: &'l Aliases) -> Self {
-        let is_huge = matches!(layout.kind, Kind::Enum(_)) && layout.weight() > HUGE_PARTS;
-        Self { layout, direction, aliases, is_huge }
+        Self { layout, direction, aliases, is_large: layout.weight() > LARGE_PARTS }
     }
 
     fn scoped<const N: usize>(self, items: [TokenStream; N]) -> TokenStream {
         let krate = self.layout.krate.as_ref().map_or_else(|| quote!(::protoenc), ToTokens::to_token_stream);
-        // An enum without variants never gets past its `match`.
-        let unreachable = self.layout.bodies().is_empty().then(|| quote!(#[allow(unreachable_code)]));
+        // An enum never gets past its `match` if it has no variants, or if each returns from a function of its own.
+        let unreachable =
+            (self.layout.bodies().is_empty() || self.outlines_variants()).then(|| quote!(#[allow(unreachable_code)]));
         // Users' names for tuple fields start with an underscore, and they may have deprecated a field.
         quote! {
             #[allow(deprecated, clippy::used_underscore_binding, clippy::just_underscores_and_digits)]
@@ -145,6 +153,14 @@ impl<'l> Emitter<'l> {
             Direction::Encode => quote!(__p::Encode<#codec, #ctx>),
             Direction::Decode => quote!(__p::Decode<'de, #codec, #ctx>),
         }
+    }
+
+    fn outlines_variants(self) -> bool {
+        self.is_large && matches!(self.layout.kind, Kind::Enum(_))
+    }
+
+    fn cursor(self) -> TokenStream {
+        if self.decodes() { quote!(__input) } else { quote!(__out) }
     }
 
     fn decodes(self) -> bool {

@@ -1,11 +1,11 @@
 //! Decoding.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::fields::Fields;
 use super::{Emitter, local, located};
-use crate::model::{BitField, Codec, Computed, Hooks, Kind, PartKind, Source};
+use crate::model::{BitField, Codec, Computed, Hooks, Kind, PartKind, Source, Timing};
 
 impl Emitter<'_> {
     pub(super) fn read(self) -> TokenStream {
@@ -13,7 +13,7 @@ impl Emitter<'_> {
             Kind::Struct(body) => self.over(body).read(&quote!(Self), None),
             Kind::Enum(data) => self.enum_read(data),
         };
-        let value = self.hooked(&self.layout.hooks, &self.name(), value);
+        let value = self.hooked(&self.layout.hooks, &Literal::usize_unsuffixed(0), value);
         let needs_start = match &self.layout.kind {
             Kind::Struct(body) => body.aligns() || self.layout.hooks.validate.is_some(),
             Kind::Enum(_) => true,
@@ -24,13 +24,13 @@ impl Emitter<'_> {
     }
 
     /// Specializes and validates the statements that give a decoded value.
-    pub(super) fn hooked(self, hooks: &Hooks, site: &str, value: TokenStream) -> TokenStream {
+    pub(super) fn hooked(self, hooks: &Hooks, site: &Literal, value: TokenStream) -> TokenStream {
         let value = self.specialized(hooks, value);
         let Some(check) = &hooks.validate else { return value };
-        let validation = Self::validation(check, &quote!(&__decoded));
+        let verdict = Self::verdict(check, &quote!(&__decoded));
         quote! {
             let __decoded: Self = { #value };
-            __input.at(&#site).validate(__start, #validation)?;
+            __input.at(#site).validate(__start, #verdict)?;
             __decoded
         }
     }
@@ -40,11 +40,13 @@ impl Fields<'_> {
     /// Statements that end in the value. `variant` is the name of a variant whose tag opens a bit run.
     pub fn read(self, path: &TokenStream, variant: Option<&str>) -> TokenStream {
         let (runs, checks) = self.checks();
-        let has_bounds = self.body.computed.iter().any(|computed| computed.enclosed().is_some());
-        let scope = has_bounds.then(|| quote!(let __scope = __input.scope();));
+        let has_ranges = self.body.prefix().is_none() && self.body.computed.iter().any(|own| own.enclosed().is_some());
+        let scope = has_ranges.then(|| quote!(let __scope = __input.scope();));
         let mut code = quote!(#scope #runs);
         for (index, check) in checks.into_iter().enumerate() {
-            let check = check.map(|check| quote!(__input.#check?;)).unwrap_or_default();
+            let is_enclosed = self.body.prefix().is_some_and(|(_, payload)| payload.contains(&index));
+            let method = if is_enclosed { quote!(require_enclosed) } else { quote!(require) };
+            let check = check.map(|len| quote!(__input.#method(#len)?;)).unwrap_or_default();
             code.extend([self.read_boundary(index), check, self.read_part(index, variant)]);
         }
         code.extend(self.read_boundary(self.body.parts.len()));
@@ -93,6 +95,12 @@ impl Fields<'_> {
     }
 
     fn read_part(self, index: usize, variant: Option<&str>) -> TokenStream {
+        if let Some((computed, payload)) = self.body.prefix().filter(|(computed, _)| computed.part == index) {
+            let (prefix, ctx, shape) = (self.prefix_of(computed), self.computed_ctx(computed), self.sum(payload));
+            let (own, site) = (&self.body.fields[computed.field], self.site(Some(computed.field)));
+            let role = if own.member.is_some() { "" } else { "length" };
+            return quote!(let __after = #prefix.enter(#role, #shape.size(), #ctx, __input.at(#site))?;);
+        }
         let part = &self.body.parts[index];
         let call = self.decode_part(index);
         match (&part.kind, part.field) {
@@ -100,30 +108,30 @@ impl Fields<'_> {
                 self.declare_read(field, call.unwrap_or_default(), is_opaque(codec))
             }
             (PartKind::Skip, Some(field)) => self.declare(field, &self.default(field)),
-            (PartKind::Bits(run), _) => self.read_run(index, run, variant),
+            (PartKind::Bits(run), _) => self.read_bit_run(index, run, variant),
             _ => self.if_filled(part.field, quote!(#call;)),
         }
     }
 
-    fn read_run(self, index: usize, run: &[BitField], variant: Option<&str>) -> TokenStream {
+    fn read_bit_run(self, index: usize, run: &[BitField], variant: Option<&str>) -> TokenStream {
         let (field, bits, int) =
             (self.body.parts[index].field, local("bits", index), self.int(&run[0].int).typed_value());
-        let site = self.body.site_of(field);
-        let load = self.if_present(field, quote!(#int.load(__input.at(&#site))?), Some(quote!(0)));
+        let site = self.site(field);
+        let load = self.if_present(field, quote!(#int.load(__input.at(#site))?), Some(quote!(0)));
         let members = run.iter().map(|member| {
-            let (int, site) = (self.int(&member.int).typed_value(), self.body.site_of(member.field));
+            let (int, site) = (self.int(&member.int).typed_value(), self.site(member.field));
             let Some(field) = member.field else {
                 return quote! {
-                    #int.unpack::<__p::i128, _>(#bits, __input.at(&#site))?;
+                    #int.unpack::<__p::i128, _>(#bits, __input.at(#site))?;
                     __input.label("tag");
                     __input.chosen(#variant);
                 };
             };
             let ty = self.wire_type(field);
-            let unpack = |ty| quote!(#int.unpack::<#ty, _>(#bits, __input.at(&#site))?);
+            let unpack = |ty| quote!(#int.unpack::<#ty, _>(#bits, __input.at(#site))?);
             let value = if self.is_gated(field) {
                 let gated = unpack(quote!(__p::Gated<__Gate, #ty>));
-                quote!(<__Gate as __p::Pass<#ty>>::back(#gated))
+                quote!(<__Gate as __p::Through<#ty>>::back(#gated))
             } else {
                 unpack(ty)
             };
@@ -136,22 +144,27 @@ impl Fields<'_> {
     fn read_boundary(self, index: usize) -> TokenStream {
         let mut code = self.mark(index, &quote!(__input)).unwrap_or_default();
         // These come first: a length that is wrong by itself is an error even if the input ends early as well.
-        let just_read = self.body.computed.iter().filter(|computed| computed.part + 1 == index);
+        let just_read = self.body.computed.iter().filter(|own| own.part + 1 == index && own.timing != Timing::Prefix);
         code.extend(just_read.filter_map(|computed| self.decode_amount(computed)));
+        if let Some((computed, payload)) = self.body.prefix() {
+            let site = self.site(Some(computed.field));
+            code.extend((payload.end == index).then(|| quote!(__input.at(#site).leave(__after)?;)));
+            return code;
+        }
         let (mut moved, mut ends) = (false, Vec::new());
         for computed in &self.body.computed {
             let (Some(enclosed), Source::Len { parts, .. }) = (computed.enclosed(), &computed.source) else { continue };
             let (field, end) = (Some(computed.field), local("end", computed.field));
-            let site = self.body.site_of(field);
+            let site = self.site(field);
             if enclosed.start == index {
                 let (own, start) = (local("mark", computed.part), local("mark", parts.start));
                 let (len, unread) = (local("len", computed.field), self.sum(enclosed.clone()));
-                let found = quote!(__p::Some(__input.at(&#site).end_of(__scope, #own, #start, #len, #unread)?));
+                let found = quote!(__p::Some(__input.at(#site).end_of(__scope, #own, #start, #len, #unread)?));
                 let found = self.if_present(field, found, Some(quote!(__p::None)));
                 code.extend(quote!(let #end = #found;));
             }
             if enclosed.end == index {
-                code.extend(quote!(__input.at(&#site).reached(#end)?;));
+                code.extend(quote!(__input.at(#site).reached(#end)?;));
             }
             moved |= enclosed.start == index || enclosed.end == index;
             ends.extend(enclosed.contains(&index).then_some(end));
@@ -162,10 +175,10 @@ impl Fields<'_> {
 
     /// Declares the length or count that a computed field stands for, if it is one of those.
     fn decode_amount(self, computed: &Computed) -> Option<TokenStream> {
-        let (field, prefix) = (computed.field, self.prefix(&computed.int, computed.source.options()?).typed_value());
-        let (site, value, len) = (self.body.site_of(Some(field)), local("value", field), local("len", field));
+        let (field, prefix) = (computed.field, self.prefix_of(computed)?);
+        let (site, value, len) = (self.site(Some(field)), local("value", field), local("len", field));
         let (own, after) = (local("mark", computed.part), local("mark", computed.part + 1));
-        let decoded = quote!(#prefix.decode(#value, [#own, #after], __input.at(&#site))?);
+        let decoded = quote!(#prefix.decode(#value, [#own, #after], __input.at(#site))?);
         let decoded = self.if_present(Some(field), decoded, Some(quote!(0)));
         Some(quote!(let #len = #decoded;))
     }
@@ -173,30 +186,31 @@ impl Fields<'_> {
     /// Checks a computed field that has not already steered the reading.
     fn verify(self, computed: &Computed) -> TokenStream {
         let (field, own) = (computed.field, local("mark", computed.part));
-        let (site, value, len) = (self.body.site_of(Some(field)), local("value", field), local("len", field));
+        let (site, value, len) = (self.site(Some(field)), local("value", field), local("len", field));
+        let input = quote!(__input.at(#site));
         let check = match &computed.source {
             Source::Tag(_) => return TokenStream::new(),
             Source::Len { .. } if computed.enclosed().is_some() => return TokenStream::new(),
             Source::Len { parts, .. } => {
                 let (start, end) = (local("mark", parts.start), local("mark", parts.end));
-                quote!(agrees(#own, #len, #end - #start))
+                quote!(__p::agrees(#own, #len, #end - #start, #input))
             }
             Source::Count { .. } | Source::Fields { .. } => {
                 let count = self.count(computed, &|list| quote!(__p::Count::count(#list)));
-                quote!(agrees(#own, #len, #count))
+                quote!(__p::agrees(#own, #len, #count, #input))
             }
             Source::Value(expr) => {
                 let expected = self.operand(expr);
-                quote!(agrees(#own, #value, #expected))
+                quote!(__p::agrees(#own, #value, #expected, #input))
             }
             Source::Checksum { ty, parts } => {
                 let (start, end, after) =
                     (local("mark", parts.start), local("mark", parts.end), local("mark", computed.part + 1));
                 let (int, ctx) = (self.int(&computed.int).typed_value(), self.computed_ctx(computed));
-                quote_spanned!(located(ty)=> verify::<#ty, _, _>(#ctx, [#start, #end], [#own, #after], #int, #value))
+                quote_spanned!(located(ty)=> __p::verify::<#ty, _, _>(#ctx, ([#start, #end], [#own, #after]), (#int, #value), #input))
             }
         };
-        self.if_present(Some(field), quote!(__input.at(&#site).#check?;), None)
+        self.if_present(Some(field), quote!(#check?;), None)
     }
 }
 

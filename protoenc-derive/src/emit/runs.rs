@@ -36,7 +36,7 @@ impl Fields<'_> {
             PartKind::Value(Codec::Plain(..)) => {
                 field.is_some_and(|field| field.bitflags.is_some() || spelling::is_fixed(&field.ty))
             }
-            _ => false,
+            PartKind::Filler(_) | PartKind::Value(_) => false,
         };
         by_kind && field.is_none_or(|field| !field.optional && (field.when.is_none() || self.hangs_on_ctx(index)))
     }
@@ -64,7 +64,7 @@ impl Fields<'_> {
         Some(local(if self.emitter.decodes() { "READ_PARTS" } else { "WRITE_PARTS" }, body))
     }
 
-    /// The declaration of `__runs`, and for each part the call that checks the bounds before it, if any.
+    /// The declaration of `__runs`, and for each part the length to check before it, if any.
     pub fn checks(self) -> (Option<TokenStream>, Vec<Option<TokenStream>>) {
         let (parts, bounds) = (0..self.body.parts.len(), self.lengths());
         let ends_bound = |index: usize| bounds.iter().any(|bound| bound.end == index + 1);
@@ -75,8 +75,10 @@ impl Fields<'_> {
         };
         let check = |index| {
             let position = Literal::usize_unsuffixed(index);
-            (self.may_continue(index) && !ends_bound(index) && may_start(index))
-                .then(|| quote!(require(__runs[#position])))
+            // A decoder's prefix checks for its own bytes and its payload's.
+            let is_prefix = self.emitter.decodes() && self.body.prefix().is_some_and(|(own, _)| own.part == index);
+            (self.may_continue(index) && !ends_bound(index) && may_start(index) && !is_prefix)
+                .then(|| quote!(__runs[#position]))
         };
         let checks: Vec<_> = parts.clone().map(check).collect();
         let stop_at_bounds = |index, shape| if ends_bound(index) { quote!(#shape.or_more()) } else { shape };

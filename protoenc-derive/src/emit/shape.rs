@@ -107,7 +107,7 @@ impl Fields<'_> {
                     let align = self.probe().amount(align).ty;
                     quote!(.aligned::<#align>())
                 }
-                _ => {
+                PartKind::Filler(_) | PartKind::Value(_) | PartKind::Bits(_) | PartKind::Skip => {
                     let shape = self.constant_shape(index);
                     quote!(.then(#shape))
                 }

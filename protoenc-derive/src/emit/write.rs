@@ -1,14 +1,14 @@
-//! The write pass.
+//! Encoding. The same code serves the size pass and the write pass.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::calls::Pass;
 use super::fields::Fields;
 use super::{Emitter, inline, local, located};
-use crate::model::{BitField, Computed, Hooks, IntKind, Kind, PartKind, PrefixOptions, Source};
+use crate::model::{BitField, Computed, Hooks, Kind, PartKind, Source, Step, Timing};
 
 impl Emitter<'_> {
     pub(super) fn write(self) -> TokenStream {
@@ -19,153 +19,172 @@ impl Emitter<'_> {
             }
             Kind::Enum(data) => self.enum_write(data),
         };
-        let (validation, body) =
-            (Self::validate_in_write(&self.layout.hooks), self.specialized(&self.layout.hooks, body));
-        let start = self.start(&quote!(__out));
-        let assertions = self.generic_assertions();
+        let (validation, body) = (Self::validate(&self.layout.hooks), self.specialized(&self.layout.hooks, body));
+        let aligns = self.layout.bodies().iter().any(|body| body.aligns());
+        let (assertions, start) = (self.generic_assertions(), aligns.then(|| quote!(let __start = __out.mark();)));
         quote!(#assertions #start #validation #body __p::Ok(()))
     }
 
-    /// The size pass may not have come by: a trial has none, and a list of values of a fixed size is sized unvisited.
-    pub(super) fn validate_in_write(hooks: &Hooks) -> Option<TokenStream> {
-        let (check, inline) = (Self::validate_in_size(hooks)?, inline());
-        Some(quote!(__out.measure(#inline |__sizer| { #check __p::Ok(()) })?;))
+    pub(super) fn validate(hooks: &Hooks) -> Option<TokenStream> {
+        let verdict = Self::verdict(hooks.validate.as_ref()?, &quote!(self));
+        Some(quote!(__out.validate(#verdict)?;))
     }
 }
 
 impl Fields<'_> {
     /// `tag` is a reference to the variant's tag, if that opens a bit run.
     pub fn write(self, tag: Option<&TokenStream>) -> TokenStream {
-        let (head, ahead) = (self.head(&quote!(__out)), self.steps(&self.body.steps_before_writing(), true));
-        let (runs, checks) = self.checks();
+        let (ahead, (runs, checks)) = (self.ahead(), self.checks());
         let declared = self.body.computed.iter().filter(|computed| self.body.fields[computed.field].member.is_some());
         let placeholders = declared.map(|computed| self.placeholder(computed.field));
-        let guard = self.two_pass(&quote!(__out));
-        let mut code = quote!(#guard #(let _ = #placeholders;)* #head #ahead #runs);
+        // With both passes, a size that changes between them is always an error.
+        let may_vary =
+            self.body.expressions().iter().any(|(expr, only_checks)| self.body.may_vary(expr) && !only_checks);
+        let guard = may_vary.then(|| quote!(__out.stop_trial()?;));
+        let mut code = quote!(#guard #(let _ = #placeholders;)* #ahead #runs);
         let joins = |index: usize| checks[index].is_none() && self.boundary(index).is_empty();
         let mut index = 0;
         while let Some(check) = checks.get(index) {
-            let site = self.body.site_of(self.body.parts[index].field);
-            let check = check.as_ref().map(|check| quote!(__out.at(&#site).#check?;));
-            let (part, next) = match (&self.body.parts[index].kind, self.numbers(index, &joins)) {
-                (_, Some(parts)) => (Some(self.write_numbers(parts.clone())), parts.end),
-                (PartKind::Bits(run), None) => (Some(self.run(index, run, tag)), index + 1),
-                (_, None) => (self.encode_part(index, Pass::Write), index + 1),
+            let site = self.site(self.body.parts[index].field);
+            let check = check.as_ref().map(|len| quote!(__out.require(#site, #len)?;));
+            let (part, next) = match self.shuffled(index, &joins) {
+                Some(parts) => (Some(self.write_shuffled(parts.clone())), parts.end),
+                None => (self.write_part(index, tag), index + 1),
             };
             code.extend([Some(self.boundary(index)), check, part].into_iter().flatten());
             index = next;
         }
         code.extend(self.boundary(self.body.parts.len()));
-        code.extend(self.body.computed.iter().map(|computed| self.complete(computed)));
-        let held = (0..self.body.parts.len()).rev().filter(|index| self.is_patched(*index));
-        code.extend(held.map(|index| local("held", index)).map(|held| quote!(__out.release(#held)?;)));
+        code.extend(self.body.computed.iter().filter_map(|computed| self.complete(computed)));
+        let gaps = (0..self.body.parts.len()).rev().filter(|index| self.is_gap(*index));
+        code.extend(gaps.map(|index| local("held", index)).map(|held| quote!(__out.resume(#held)?;)));
         code
+    }
+
+    fn write_part(self, index: usize, tag: Option<&TokenStream>) -> Option<TokenStream> {
+        if let Some((computed, payload)) = self.body.prefix().filter(|(computed, _)| computed.part == index) {
+            return Some(self.open(computed, payload));
+        }
+        if let PartKind::Bits(run) = &self.body.parts[index].kind {
+            return Some(self.bit_run(index, run, tag));
+        }
+        let write = self.encode_part(index)?;
+        if !self.body.ahead.contains(&Step::Size(index)) {
+            return Some(write);
+        }
+        // Walking it again would double the size pass at each level of nesting.
+        let (site, size) = (self.site(self.body.parts[index].field), local("size", index));
+        Some(quote!(if __out.sizes() { __out.at(#site).add(#size)?; } else { #write }))
+    }
+
+    /// Starts the payload of a length that comes directly before it.
+    fn open(self, computed: &Computed, payload: Range<usize>) -> TokenStream {
+        let (prefix, ctx) = (self.prefix_of(computed), self.computed_ctx(computed));
+        let site = self.site(Some(computed.field));
+        if computed.int.is_fixed() {
+            return quote!(let __prefix = #prefix; let __length = __prefix.open(#ctx, __out.at(#site)); __p::check(&__length)?;);
+        }
+        let (parts, inline) = (payload.map(|index| self.write_part(index, None)), inline());
+        let measure = quote!(#inline |__out| { #(#parts)* __p::Ok(()) });
+        quote!(let __prefix = #prefix; let __length = __prefix.open_measured(#ctx, __out.at(#site), #measure); __p::check(&__length)?;)
+    }
+
+    /// The `Prefix` of a length or count.
+    pub fn prefix_of(self, computed: &Computed) -> Option<TokenStream> {
+        let options = computed.source.options()?;
+        Some(self.emitter.aliases.codec(computed).unwrap_or_else(|| self.prefix(&computed.int, options)).typed_value())
     }
 
     /// Declares the position before a part, if a computed field needs it.
     pub fn mark(self, index: usize, cursor: &TokenStream) -> Option<TokenStream> {
-        let needs = |computed: &Computed| match &computed.source {
-            _ if computed.part == index || computed.part + 1 == index => true,
-            Source::Len { parts, .. } | Source::Checksum { parts, .. } => parts.start == index || parts.end == index,
-            _ => false,
+        let needs = |computed: &Computed| {
+            let range = computed.source.parts();
+            let is_own =
+                (computed.part..=computed.part + 1).contains(&index) && (range.is_some() || self.emitter.decodes());
+            computed.timing != Timing::Prefix
+                && (is_own || range.is_some_and(|parts| [parts.start, parts.end].contains(&index)))
         };
         let mark = local("mark", index);
         self.body.computed.iter().any(needs).then(|| quote!(let #mark = #cursor.mark();))
     }
 
+    /// Before a part: ends the spans of lengths that end here, and begins those that begin here.
     fn boundary(self, index: usize) -> TokenStream {
-        let enclosed = |computed: &Computed| Some((computed.enclosed()?, computed.field));
-        let mut lengths: Vec<_> =
-            self.body.computed.iter().filter_map(enclosed).filter(|(parts, _)| !parts.is_empty()).collect();
-        // Innermost first, since closing one brings back what was noted before it.
-        lengths.sort_by_key(|(parts, _)| Reverse(parts.start));
-        let closes = lengths.iter().filter(|(parts, _)| parts.end == index).map(|(_, field)| {
-            let (site, outer) = (self.body.site_of(Some(*field)), local("outer", *field));
-            self.if_present(Some(*field), quote!(__out.at(&#site).close(#outer)?;), None)
+        if let Some((computed, payload)) = self.body.prefix() {
+            let (site, ctx) = (self.site(Some(computed.field)), self.computed_ctx(computed));
+            let close = (payload.end == index).then(|| quote!(__prefix.close(__length, #ctx, __out.at(#site))?;));
+            return close.unwrap_or_default();
+        }
+        let lengths = self.body.computed.iter().filter(|computed| matches!(computed.source, Source::Len { .. }));
+        let spans = lengths.filter_map(|computed| Some((computed.enclosed().or(computed.source.parts())?, computed)));
+        let mut spans: Vec<_> = spans.filter(|(parts, _)| !parts.is_empty()).collect();
+        // Innermost first, since ending one brings back what was noted before it.
+        spans.sort_by_key(|(parts, _)| Reverse(parts.start));
+        let ends = spans.iter().filter(|(parts, _)| parts.end == index).map(|(_, computed)| {
+            let (site, span) = (self.site(Some(computed.field)), local("span", computed.field));
+            let (end, enclose) = (quote!(__out.end(#span);), quote!(__out.at(#site).enclose(#span)?;));
+            if computed.enclosed().is_some() { self.if_present(Some(computed.field), enclose, Some(end)) } else { end }
         });
-        let outers = lengths.iter().filter(|(parts, _)| parts.start == index).map(|(_, field)| local("outer", *field));
+        let begins = spans.iter().filter(|(parts, _)| parts.start == index).map(|(_, computed)| {
+            let (span, prefix, ctx) =
+                (local("span", computed.field), self.prefix_of(computed), self.computed_ctx(computed));
+            let most = self.if_present(Some(computed.field), quote!(#prefix.most(#ctx)), Some(quote!(__p::usize::MAX)));
+            quote!(let #span = __out.begin(#most);)
+        });
         let mark = self.mark(index, &quote!(__out));
-        let held = self.is_patched(index).then(|| local("held", index)).into_iter();
-        quote!(#mark #(#closes)* #(let #outers = __out.ends();)* #(let #held = __out.hold();)*)
+        quote!(#mark #(#ends)* #(#begins)*)
     }
 
-    /// Whether a part is written as zeroes first, and filled in later.
-    fn is_patched(self, index: usize) -> bool {
-        self.body.computed.iter().any(|computed| computed.patched && computed.part == index)
+    /// Whether a part is written as zeros first, and filled in later.
+    fn is_gap(self, index: usize) -> bool {
+        self.body.computed.iter().any(|computed| computed.timing == Timing::Afterwards && computed.part == index)
     }
 
-    fn run(self, index: usize, run: &[BitField], tag: Option<&TokenStream>) -> TokenStream {
-        let is_patched = |member: &&BitField| {
-            member.field.and_then(|field| self.body.computed(field)).is_some_and(|computed| computed.patched)
+    fn bit_run(self, index: usize, run: &[BitField], tag: Option<&TokenStream>) -> TokenStream {
+        let is_known = |member: &&BitField| {
+            member.field.and_then(|field| self.body.computed(field)).is_none_or(|own| own.timing == Timing::Ahead)
         };
-        let shares = run.iter().filter(|member| !is_patched(member)).map(|member| {
-            let (int, site) = (self.int(&member.int).typed_value(), self.body.site_of(member.field));
+        let (gap, is_gap, field) = (local("gap", index), self.is_gap(index), self.body.parts[index].field);
+        let shares = run.iter().filter(is_known).map(|member| {
+            let (int, site) = (self.int(&member.int).typed_value(), self.site(member.field));
             let value =
                 member.field.map_or_else(|| quote!(#tag), |field| self.gated_reference(field, self.wire_value(field)));
-            quote!(#int.pack(#value, __out.at(&#site))?)
+            if is_gap {
+                quote!(#int.merge(&#gap, #value, __out.at(#site))?;)
+            } else {
+                quote!(#int.pack(#value, __out.at(#site))?)
+            }
         });
-        let (bits, int, field) =
-            (local("bits", index), self.int(&run[0].int).typed_value(), self.body.parts[index].field);
-        let (value, site) =
-            (self.if_present(field, quote!(0 #(| #shares)*), Some(quote!(0))), self.body.site_of(field));
-        let store = self.if_present(field, quote!(#int.store(#bits, __out.at(&#site))?;), None);
-        quote!(let #bits: __p::u128 = #value; #store)
+        let (int, site) = (self.int(&run[0].int).typed_value(), self.site(field));
+        if !is_gap {
+            return self.if_present(field, quote!(#int.store(#(#shares)|*, __out.at(#site))?;), None);
+        }
+        let bytes = Literal::u32_unsuffixed(run[0].int.bytes);
+        let (bytes, shares) = (
+            self.if_present(field, quote!(#bytes), Some(quote!(0))),
+            self.if_present(field, quote!(#(#shares)*), None),
+        );
+        let held = local("held", index);
+        quote!(let (#held, #gap) = (__out.hold(), __out.at(#site).gap(#bytes)?); #shares)
     }
 
-    /// Checks a length that was written ahead of its range against the bytes that have been `written` there.
-    fn confirm(self, computed: &Computed, options: &PrefixOptions, written: &TokenStream) -> TokenStream {
-        let (site, len) = (self.body.site_of(Some(computed.field)), local("len", computed.field));
-        let (own, after) = (local("mark", computed.part), local("mark", computed.part + 1));
-        let own_size = computed.spans_itself().then(|| quote!(+ (#after - #own)));
-        let check = quote!(__out.at(&#site).confirm(#written == #len #own_size)?;);
-        let counts_own = options.includes_self || computed.spans_itself();
-        if !counts_own || !matches!(computed.int.kind, IntKind::User(_)) {
-            return check;
+    /// Fills a computed field in, or checks a length that was written ahead against what followed it.
+    fn complete(self, computed: &Computed) -> Option<TokenStream> {
+        let (field, parts) = (computed.field, computed.source.parts().filter(|_| computed.timing != Timing::Prefix)?);
+        let (site, start, end) = (self.site(Some(field)), local("mark", parts.start), local("mark", parts.end));
+        if computed.timing == Timing::Ahead {
+            let (own, after) = (local("mark", computed.part), local("mark", computed.part + 1));
+            let (prefix, value) = (self.prefix_of(computed), local("value", field));
+            let confirm = quote!(#prefix.confirm(#value, #after - #own, #end - #start, __out.at(#site))?;);
+            return Some(self.if_present(Some(field), confirm, None));
         }
-        // A user's integer may write another width than the one that went into its value.
-        let (int, ctx) = (self.int(&computed.int).typed_value(), self.computed_ctx(computed));
-        let (value, inline) = (local("value", computed.field), inline());
-        quote! {
-            #check
-            let __width = __out.measure(#inline |__sizer| {
-                let __from = __sizer.mark();
-                __p::Encode::size(&#value, __p::Repr(#int), #ctx, __sizer).map(|()| __sizer.mark() - __from)
-            })?;
-            __out.confirm(#after - #own == __width)?;
-        }
-    }
-
-    /// Fills a computed field in, or checks the one that was written against what followed it.
-    fn complete(self, computed: &Computed) -> TokenStream {
-        let (field, inline) = (computed.field, inline());
-        let (site, own) = (self.body.site_of(Some(field)), local("mark", computed.part));
-        let value = match &computed.source {
-            Source::Len { parts, options } => {
-                let (start, end) = (local("mark", parts.start), local("mark", parts.end));
-                if !computed.patched {
-                    return self.if_present(Some(field), self.confirm(computed, options, &quote!(#end - #start)), None);
-                }
-                let value = self.prefixed(computed, options, &quote!(#end - #start));
-                quote!(__out.at(&#site).measure(#inline |__sizer| #value)?)
-            }
-            Source::Checksum { ty, parts } => {
-                let (start, end, ctx) =
-                    (local("mark", parts.start), local("mark", parts.end), self.computed_ctx(computed));
-                quote_spanned!(located(ty)=> __out.at(&#site).checksum::<#ty, _>(#ctx, #start, #end))
-            }
-            _ => return TokenStream::new(),
+        let value = if let Source::Checksum { ty, .. } = &computed.source {
+            let ctx = self.computed_ctx(computed);
+            quote_spanned!(located(ty)=> __p::checksum::<#ty, _>(#ctx, [#start, #end], __out))
+        } else {
+            self.prefixed(computed, computed.source.options()?, &quote!(#end - #start))
         };
-        let (bits, int, bytes) = (
-            local("bits", computed.part),
-            self.int(&computed.int).typed_value(),
-            Literal::u32_unsuffixed(computed.int.bytes),
-        );
-        let filled = self.if_present(Some(field), quote!(#bits | #int.pack(&#value, __out)?), Some(quote!(0)));
-        let patch = self.if_present(
-            Some(field),
-            quote!(__out.patch(#own, #bytes, #inline |__out| #int.store(#bits, __out))?;),
-            None,
-        );
-        quote!(let #bits = #filled; #patch)
+        let (gap, int) = (local("gap", computed.part), self.int(&computed.int).typed_value());
+        Some(self.if_present(Some(field), quote!(#int.merge(&#gap, &#value, __out.at(#site))?;), None))
     }
 }

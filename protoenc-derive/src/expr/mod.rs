@@ -27,8 +27,8 @@ pub struct Expr {
     pub names: Vec<(Ident, Name)>,
     /// A name among a macro's arguments may turn out not to be used.
     pub has_macro: bool,
-    /// Whether it calls something that could give another result each time, as a `Cell` can.
-    pub may_vary: bool,
+    /// Whether it calls a macro, or anything but a constructor, `size_of` or a method of the context.
+    pub calls: bool,
 }
 
 /// What an expression can see.
@@ -63,12 +63,7 @@ impl Expr {
                 names.push((ident.clone(), name));
             }
         }
-        Self {
-            written: written.clone(),
-            names,
-            has_macro: found.has_macro,
-            may_vary: found.has_macro || found.has_call,
-        }
+        Self { written: written.clone(), names, has_macro: found.has_macro, calls: found.has_macro || found.has_call }
     }
 
     pub fn fields(&self) -> impl Iterator<Item = usize> {

@@ -7,7 +7,7 @@ use quote::ToTokens;
 
 use super::builder::{Builder, Draft, Subject};
 use super::claims::{Claims, can_rely_on};
-use crate::model::{Codec, Computed, Int, PartKind, Source};
+use crate::model::{Codec, Computed, Int, PartKind, Source, Timing};
 use crate::syntax::attrs::SOURCES;
 use crate::syntax::{self, Attrs};
 
@@ -102,6 +102,6 @@ impl Builder<'_> {
             }
         }
         let ctx = attrs.ctx.as_ref().map(|ctx| self.lowering.expr(&ctx.value, scope));
-        Some(Computed { field: *field, part, int, ctx, source, patched: false })
+        Some(Computed { field: *field, part, int, ctx, source, timing: Timing::Ahead })
     }
 }

@@ -1,8 +1,8 @@
-//! Orders the size pass, and the filling in of computed fields.
+//! Decides when an encoder works out each computed field, and in what order.
 
 use super::builder::{Builder, Draft};
 use super::codec::ALIGN_IN_VARINT;
-use crate::model::{Source, Step, ordered};
+use crate::model::{Body, Computed, PartKind, Source, Step, Timing, ordered};
 
 impl Builder<'_> {
     pub(super) fn plan(&mut self, drafts: &[Draft]) {
@@ -16,8 +16,7 @@ impl Builder<'_> {
                     .errors
                     .at(at(computed.field), "an expression uses this checksum, which is not known until last");
             }
-            let is_len = matches!(computed.source, Source::Len { .. });
-            self.body.computed[index].patched = is_checksum || (is_len && computed.int.is_fixed() && !is_seen);
+            self.body.computed[index].timing = if is_seen { Timing::Ahead } else { timing(&self.body, computed) };
         }
         let body = &self.body;
         let sizes = (0..body.parts.len()).map(Step::Size);
@@ -25,7 +24,15 @@ impl Builder<'_> {
         // Counts and tags come first, so that they are refused before a long list is walked.
         let early = views.clone().filter(|step| body.needs(*step).is_empty());
         match ordered(early.chain(sizes).chain(views), &|step| body.needs(step)) {
-            Ok(plan) => self.body.plan = plan,
+            Ok(plan) => {
+                let is_ahead = |step: &Step| match *step {
+                    Step::See(field) => body.computed(field).is_none_or(|computed| computed.timing == Timing::Ahead),
+                    Step::Size(_) => false,
+                };
+                let needed =
+                    ordered(plan.iter().copied().filter(is_ahead), &|step| body.needs(step)).unwrap_or_default();
+                self.body.ahead = plan.into_iter().filter(|step| needed.contains(step)).collect();
+            }
             Err(cycle) => {
                 let aligns = cycle.iter().any(|step| matches!(step, Step::Size(part) if body.parts[*part].aligns()));
                 let circular = "this field and the size of what it describes depend on each other: \
@@ -57,6 +64,26 @@ impl Builder<'_> {
                 self.errors.at(origin(drafts, all[cycle[0]].field), "two checksums cover each other: narrow one `over`")
             }
         }
+    }
+}
+
+/// For a field that no expression uses.
+fn timing(body: &Body, computed: &Computed) -> Timing {
+    let parts = match &computed.source {
+        Source::Len { parts, .. } => parts,
+        Source::Checksum { .. } => return Timing::Afterwards,
+        Source::Count { .. } | Source::Fields { .. } | Source::Tag(_) | Source::Value(_) => return Timing::Ahead,
+    };
+    let shares_part = matches!(&body.parts[computed.part].kind, PartKind::Bits(run) if run.len() > 1);
+    // A prefix may move its payload, which would leave the positions that another range needs wrong.
+    let is_only_range = body.computed.iter().filter(|other| other.source.parts().is_some()).count() == 1;
+    if parts.start == computed.part + 1 && is_only_range && !shares_part && body.when_of(Some(computed.field)).is_none()
+    {
+        Timing::Prefix
+    } else if computed.int.is_fixed() {
+        Timing::Afterwards
+    } else {
+        Timing::Ahead
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use syn::{Member, Type};
 
-use super::{Codec, Int, PrefixOptions, Step};
+use super::{Codec, Int, PrefixOptions};
 use crate::expr::Expr;
 
 /// The fields of a struct or a variant.
@@ -16,8 +16,16 @@ pub struct Body {
     pub fields: Vec<Field>,
     pub parts: Vec<Part>,
     pub computed: Vec<Computed>,
-    /// An order of the size pass in which everything is known before it is used.
-    pub plan: Vec<Step>,
+    /// What an encoder does before it writes the parts, in an order in which everything is known before it is used.
+    pub ahead: Vec<Step>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// Measure a part.
+    Size(usize),
+    /// Work out what expressions see of a field: a computed value, or the default of a field that is left out.
+    See(usize),
 }
 
 pub struct Field {
@@ -78,8 +86,19 @@ pub struct Computed {
     pub int: Int,
     pub ctx: Option<Expr>,
     pub source: Source,
-    /// Whether it is written as zero and filled in later, which saves a size pass.
-    pub patched: bool,
+    pub timing: Timing,
+}
+
+/// When an encoder works out a computed field.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timing {
+    /// Before it writes the body.
+    Ahead,
+    /// Once the body is written, into a gap. That saves measuring what it describes.
+    Afterwards,
+    /// It is a length directly before its range and has nothing else to fit in with, so the runtime treats it as it
+    /// does a field's `len`.
+    Prefix,
 }
 
 /// Where a computed field's value comes from.
@@ -112,8 +131,16 @@ impl Body {
         self.computed.iter().find(|computed| computed.field == field)
     }
 
-    pub fn site_of(&self, field: Option<usize>) -> &str {
-        field.map_or(&self.site, |field| &self.fields[field].site)
+    /// The length with [`Timing::Prefix`], and its payload.
+    pub fn prefix(&self) -> Option<(&Computed, Range<usize>)> {
+        let computed = self.computed.iter().find(|computed| computed.timing == Timing::Prefix)?;
+        Some((computed, computed.source.parts()?))
+    }
+
+    /// Whether an expression could give another result each time, as one that asks a `Cell` can. That takes a call, and
+    /// something to ask that is not on the wire: a skipped field, or a global if it names no field and no context.
+    pub fn may_vary(&self, expr: &Expr) -> bool {
+        expr.calls && (expr.names.is_empty() || expr.fields().any(|field| self.fields[field].skipped))
     }
 
     pub fn when_of(&self, field: Option<usize>) -> Option<&Expr> {
@@ -174,6 +201,14 @@ impl Field {
 }
 
 impl Source {
+    /// The parts that a length or a checksum is of.
+    pub fn parts(&self) -> Option<Range<usize>> {
+        match self {
+            Self::Len { parts, .. } | Self::Checksum { parts, .. } => Some(parts.clone()),
+            Self::Count { .. } | Self::Fields { .. } | Self::Tag(_) | Self::Value(_) => None,
+        }
+    }
+
     pub fn options(&self) -> Option<&PrefixOptions> {
         match self {
             Self::Len { options, .. } | Self::Count { options, .. } | Self::Fields { options, .. } => Some(options),

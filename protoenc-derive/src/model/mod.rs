@@ -6,10 +6,10 @@ mod parameters;
 mod queries;
 mod steps;
 
-pub use body::{BitField, Body, Computed, Field, Part, PartKind, Source, Suspicion};
+pub use body::{BitField, Body, Computed, Field, Part, PartKind, Source, Step, Suspicion, Timing};
 pub use codec::{Codec, Parameter, Takes};
 pub use parameters::{Amount, Bytes, Int, IntKind, Limits, Order, Place, PrefixOptions};
-pub use steps::{Step, ordered};
+pub use steps::ordered;
 
 use syn::{Generics, Ident, Path, Type, WherePredicate};
 

@@ -1,20 +1,12 @@
-//! The steps of the size pass, in which sizes, computed fields and expressions can depend on each other.
+//! How sizes, computed fields and expressions depend on each other when encoding.
 
 use std::collections::HashSet;
 
-use super::{Body, PartKind, Source};
+use super::{Body, PartKind, Source, Step};
 use crate::expr::Expr;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Step {
-    /// Add the size of a part.
-    Size(usize),
-    /// Work out what expressions see of a field: a computed value, or the default of a field that is left out.
-    See(usize),
-}
-
 impl Body {
-    /// Whether the size pass has to work out what expressions see of the field.
+    /// Whether an encoder has to work out what expressions see of the field.
     pub fn needs_step(&self, field: usize) -> bool {
         self.computed(field)
             .map_or_else(|| self.is_substituted(field), |computed| !matches!(computed.source, Source::Checksum { .. }))
@@ -63,16 +55,6 @@ impl Body {
             Step::See(field) => depth > self.fields.len() || self.depends_on_a_size(field, depth + 1),
         };
         self.needs_step(field) && self.needs(Step::See(field)).into_iter().any(deeper)
-    }
-
-    /// The steps of the plan that the write pass has to take before it starts.
-    pub fn steps_before_writing(&self) -> Vec<Step> {
-        let is_wanted = |step: &Step| match step {
-            Step::See(field) => self.computed(*field).is_none_or(|computed| !computed.patched),
-            Step::Size(_) => false,
-        };
-        let wanted = ordered(self.plan.iter().copied().filter(is_wanted), &|step| self.needs(step)).unwrap_or_default();
-        self.plan.iter().copied().filter(|step| wanted.contains(step)).collect()
     }
 }
 

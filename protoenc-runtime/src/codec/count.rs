@@ -1,83 +1,102 @@
 //! `count` and `count_is`: a list with a known number of elements.
 
-use super::elements::{DecodeItems, EncodeItems, Extent};
-use super::length::{check_given, read_given};
-use super::prefix::{Limit, Prefix, Scaling};
+use super::limits::Limit;
+use super::prefix::{Prefix, Scaling};
 use super::prelude::*;
-use crate::int::Int;
+use super::{DecodeItems, EncodeItems, Int, ReadEnd, WriteEnd};
+
+/// The end of a list whose count a reader knows.
+impl ReadEnd for usize {
+    #[inline]
+    fn count(self) -> Option<usize> {
+        Some(self)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn byte_len(self, _: &Input<'_, impl Mode>) -> Outcome<usize> {
+        Ok(self)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_at(self, index: usize, _: &Input<'_, impl Mode>) -> Outcome<bool> {
+        Ok(index == self)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn empty_element(self, input: &mut Input<'_, impl Mode>) -> Outcome {
+        input.count_empty()
+    }
+}
+
+/// Something that writes or checks a list's count before its elements.
+trait Head: Copy {
+    fn put(self, count: usize, out: &mut Output<'_, impl Pass>) -> Outcome;
+}
+
+/// The end of a list that is written after its count.
+#[derive(Clone, Copy)]
+struct AfterHead<H>(H);
+
+impl<H: Head> WriteEnd for AfterHead<H> {
+    const NEEDS_COUNT: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin(&mut self, count: usize, out: &mut Output<'_, impl Pass>) -> Outcome {
+        self.0.put(count, out)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn element(&mut self, start: usize, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if out.mark() == start { out.count_empties(Empties::ONE, start) } else { Ok(()) }
+    }
+}
 
 /// `count = INT`.
 #[derive(Clone, Copy, Default)]
 pub struct Counted<P, E>(pub P, pub E);
 
-impl<T, I, L, S, E, C> Encode<Counted<Prefix<I, L, S>, E>, C> for T
-where
-    T: EncodeItems<E, C> + ?Sized,
-    I: Int<C>,
-    L: Limit,
-    S: Scaling,
-    C: Copy,
-{
-    const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
-
+impl<I: Int<C>, L: Limit, S: Scaling, C: Copy> Head for (Prefix<I, L, S>, C) {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(
-        &self,
-        Counted(prefix, each): Counted<Prefix<I, L, S>, E>,
-        ctx: C,
-        sizer: &mut Sizer<'_>,
-    ) -> Result<(), Stop> {
-        let count = sizer.count(self)?;
-        // Other elements are not walked before their count has been accepted.
-        let width = match T::WIDTH.and_then(|_| prefix.hopeful_width::<C>(count, sizer)) {
-            Some(width) => width,
-            None => prefix.encode(count as u64, ctx, sizer.trail)?.1,
-        };
-        sizer.add_small(width)?;
-        self.size_items(each, ctx, sizer).map(drop)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(
-        &self,
-        Counted(prefix, each): Counted<Prefix<I, L, S>, E>,
-        ctx: C,
-        out: &mut Output<'_>,
-    ) -> Result<(), Stop> {
-        self.write_counted(
-            each,
-            ctx,
-            out,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |count, out: &mut Output<'_>| prefix.0.write(prefix.encode(count as u64, ctx, out.trail)?.0, ctx, out),
-        )
+    fn put(self, count: usize, out: &mut Output<'_, impl Pass>) -> Outcome {
+        let (prefix, ctx) = self;
+        prefix.put(prefix.encode(count, ctx, out)?, ctx, out)
     }
 }
 
-impl<'de, T, I, L, S, E, C> Decode<'de, Counted<Prefix<I, L, S>, E>, C> for T
+impl<T, I: Int<C>, L: Limit, S: Scaling, E, C: Copy> Encode<Counted<Prefix<I, L, S>, E>, C> for T
 where
-    T: DecodeItems<'de, E, C>,
-    I: Int<C>,
-    L: Limit,
-    S: Scaling,
-    C: Copy,
+    T: EncodeItems<E, C> + ?Sized,
 {
     const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(
-        Counted(prefix, each): Counted<Prefix<I, L, S>, E>,
-        ctx: C,
-        input: &mut Input<'de, M>,
-    ) -> Result<T, Stop> {
-        let count = prefix.read("count", ctx, input)?;
-        T::read_items(each, ctx, Extent::Count(count), input)
+    fn write(&self, codec: Counted<Prefix<I, L, S>, E>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        self.write_items(codec.1, ctx, &mut AfterHead((codec.0, ctx)), out).map(drop)
+    }
+}
+
+impl<'de, T, I: Int<C>, L: Limit, S: Scaling, E, C: Copy> Decode<'de, Counted<Prefix<I, L, S>, E>, C> for T
+where
+    T: DecodeItems<'de, E, C>,
+{
+    const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(codec: Counted<Prefix<I, L, S>, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+        T::read_items(codec.1, ctx, codec.0.read("count", ctx, input)?, input)
     }
 }
 
 /// `count_is = expr`, and the list of a `count_of`.
 #[derive(Clone, Copy, Default)]
 pub struct CountIs<A, L, E>(pub A, pub L, pub E);
+
+impl<A: Amount, L: Limit> Head for CountIs<A, L, ()> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put(self, count: usize, out: &mut Output<'_, impl Pass>) -> Outcome {
+        self.1.check_given(count, self.0, out)
+    }
+}
 
 /// Only plain numbers make a fixed size here: asking other elements would be circular in a recursive type.
 const fn shape(count: Option<usize>, width: Option<usize>, otherwise: Shape) -> Shape {
@@ -91,20 +110,13 @@ impl<T: EncodeItems<E, C> + ?Sized, A: Amount, L: Limit, E, C> Encode<CountIs<A,
     const SHAPE: Shape = shape(A::SIZE, T::WIDTH, T::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, CountIs(given, limits, each): CountIs<A, L, E>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        check_given(sizer.count(self)? as u64, given, limits, sizer.trail)?;
-        self.size_items(each, ctx, sizer).map(drop)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, CountIs(given, limits, each): CountIs<A, L, E>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        self.write_counted(
-            each,
-            ctx,
-            out,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |count, out: &mut Output<'_>| check_given(count as u64, given, limits, out.trail),
-        )
+    fn write(
+        &self,
+        CountIs(given, limits, each): CountIs<A, L, E>,
+        ctx: C,
+        out: &mut Output<'_, impl Pass>,
+    ) -> Outcome {
+        self.write_items(each, ctx, &mut AfterHead(CountIs(given, limits, ())), out).map(drop)
     }
 }
 
@@ -112,12 +124,7 @@ impl<'de, T: DecodeItems<'de, E, C>, A: Amount, L: Limit, E, C> Decode<'de, Coun
     const SHAPE: Shape = shape(A::SIZE, T::WIDTH, T::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(
-        CountIs(given, limits, each): CountIs<A, L, E>,
-        ctx: C,
-        input: &mut Input<'de, M>,
-    ) -> Result<T, Stop> {
-        let count = read_given(given, limits, input)?;
-        T::read_items(each, ctx, Extent::Count(count), input)
+    fn read(CountIs(given, limits, each): CountIs<A, L, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+        T::read_items(each, ctx, limits.read_given(given, input)?, input)
     }
 }

@@ -1,8 +1,8 @@
 //! `decimal`: an integer as ASCII digits.
 
+use super::int::number;
 use super::prelude::*;
-use super::repr::number;
-use crate::int::{FromInt, ToInt, Wide};
+use super::{FromInt, convert};
 
 const E8: u64 = 100_000_000;
 const E16: u64 = E8 * E8;
@@ -33,7 +33,7 @@ fn digits(value: u64) -> usize {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn text_len(value: Wide) -> usize {
+fn text_len(value: Wide) -> usize {
     let magnitude = magnitude(value);
     usize::from(value.is_negative()) + u64::try_from(magnitude).map_or_else(|_| magnitude.ilog10() as usize + 1, digits)
 }
@@ -67,7 +67,7 @@ fn next_group(value: u64) -> [u8; 8] {
 
 /// For more than 16 digits.
 #[inline(never)]
-fn put_long(value: u128, out: &mut Output<'_>) -> Result<(), Stop> {
+fn put_long(value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
     let (head, tail) = match u64::try_from(value) {
         Ok(value) => ((value / E16).into(), value % E16),
         Err(_) => (value / u128::from(E16), (value % u128::from(E16)) as u64),
@@ -82,7 +82,7 @@ fn put_long(value: u128, out: &mut Output<'_>) -> Result<(), Stop> {
 
 /// For up to 16 digits.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn put_short(value: u64, out: &mut Output<'_>) -> Result<(), Stop> {
+fn put_short(value: u64, out: &mut Output<'_, impl Pass>) -> Outcome {
     if value < E8 {
         let (digits, len) = first_group(value);
         return out.put_word(digits, len);
@@ -94,12 +94,12 @@ fn put_short(value: u64, out: &mut Output<'_>) -> Result<(), Stop> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn put_decimal(value: Wide, out: &mut Output<'_>) -> Result<(), Stop> {
+fn put_decimal(value: Wide, out: &mut Output<'_, impl Pass>) -> Outcome {
     // A digit always follows, so there is room to store the sign whether or not it stays.
     out.put_leading([b'-'], usize::from(value.is_negative()))?;
     match u64::try_from(magnitude(value)) {
         Ok(value @ ..E16) => put_short(value, out),
-        _ => out.aside(move |out| put_long(magnitude(value), out)),
+        _ => out.outline_stores(move |out| put_long(magnitude(value), out)),
     }
 }
 
@@ -107,18 +107,9 @@ impl<T: ToInt + ?Sized, C, const CANONICAL: bool> Encode<Decimal<CANONICAL>, C> 
     const SHAPE: Shape = Shape::at_least(1);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaf(&self, _: Decimal<CANONICAL>) -> Leaf<'_> {
-        self.to_int().map_or(Leaf::Other, Leaf::Decimal)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, _: Decimal<CANONICAL>, _: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        sizer.add_small(text_len(number(self, sizer.trail)?))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, _: Decimal<CANONICAL>, _: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        put_decimal(number(self, out.trail)?, out)
+    fn write(&self, _: Decimal<CANONICAL>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        let value = number(self, out)?;
+        if out.sizes() { out.add_small(text_len(value)) } else { put_decimal(value, out) }
     }
 }
 
@@ -126,17 +117,17 @@ impl<'de, T: FromInt, C, const CANONICAL: bool> Decode<'de, Decimal<CANONICAL>, 
     const SHAPE: Shape = Shape::at_least(1);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(_: Decimal<CANONICAL>, _: C, input: &mut Input<'de, M>) -> Result<T, Stop> {
+    fn read(_: Decimal<CANONICAL>, _: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let (start, text) = (input.mark(), input.rest());
         let (negative, digits) = text.strip_prefix(b"-").map_or((false, text), |digits| (true, digits));
-        if digits.is_empty() && !input.reader.bounded {
+        if digits.is_empty() && !input.is_bounded() {
             return Err(input.short(text.len() + 1));
         }
         if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
             return Err(input.refuse(start, DecodeErrorKind::InvalidValue, "the text is not a decimal integer"));
         }
         if CANONICAL && digits[0] == b'0' && text.len() > 1 {
-            return Err(input.fail(start, DecodeErrorKind::NotCanonical, Detail::None));
+            return Err(input.fail(start, Cause::Bare(DecodeErrorKind::NotCanonical)));
         }
         // Nineteen digits cannot overflow 64 bits.
         let (head, tail) = digits.split_at(digits.len().min(19));
@@ -151,9 +142,9 @@ impl<'de, T: FromInt, C, const CANONICAL: bool> Decode<'de, Decimal<CANONICAL>, 
                 Some(Wide::unsigned(magnitude))
             }
         });
-        let value = value.ok_or_else(|| input.fail(start, DecodeErrorKind::OutOfRange, Detail::None))?;
+        let Some(value) = value else { return Err(input.fail(start, Cause::Bare(DecodeErrorKind::OutOfRange))) };
         input.take(text.len())?;
         input.show(start, "", Some(&value));
-        input.convert(start, value)
+        convert(start, value, input)
     }
 }

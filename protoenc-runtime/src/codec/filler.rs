@@ -1,6 +1,6 @@
 //! `magic`, `pad` and `align`: bytes that stand for no value. Each is a layout of `()`.
 
-use super::length::read_given;
+use super::limits::Limit;
 use super::prelude::*;
 
 #[derive(Clone, Copy, Default)]
@@ -11,13 +11,8 @@ impl<B: Literal, C> Encode<Magic<B>, C> for () {
     const MAGIC: &'static [u8] = B::BYTES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, _: Magic<B>, _: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        sizer.add_small(B::BYTES.len())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, _: Magic<B>, _: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        out.put_plainly(B::BYTES)
+    fn write(&self, _: Magic<B>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        out.put_block(B::BYTES)
     }
 }
 
@@ -26,23 +21,23 @@ impl<'de, B: Literal, C> Decode<'de, Magic<B>, C> for () {
     const MAGIC: &'static [u8] = B::BYTES;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(_: Magic<B>, _: C, input: &mut Input<'de, M>) -> Result<(), Stop> {
+    fn read(_: Magic<B>, _: C, input: &mut Input<'de, impl Mode>) -> Outcome {
         let start = input.mark();
         match input.rest().split_at_checked(B::BYTES.len()) {
             Some((bytes, rest)) if bytes == B::BYTES => input.reader.rest = rest,
-            None if input.mode.findings().is_some() && B::BYTES.starts_with(input.rest()) => {
+            None if input.is_careful() && shared_len(B::BYTES, input.rest()) == input.rest().len() => {
                 return Err(input.short(B::BYTES.len()));
             }
-            _ => return Err(input.fail(start, DecodeErrorKind::WrongMagic, Detail::None)),
+            _ => return Err(input.fail(start, Cause::Bare(DecodeErrorKind::WrongMagic))),
         }
-        input.show(start, "magic", Some(&super::text::Escaped(B::BYTES)));
+        input.show_bytes("magic", B::BYTES);
         Ok(())
     }
 }
 
 /// Passes over padding, whatever it holds.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn skip<M: Mode>(len: usize, input: &mut Input<'_, M>) -> Result<(), Stop> {
+pub(super) fn skip(len: usize, input: &mut Input<'_, impl Mode>) -> Outcome {
     let start = input.mark();
     input.take(len)?;
     if len > 0 {
@@ -58,17 +53,9 @@ impl<A: Amount, C> Encode<Pad<A>, C> for () {
     const SHAPE: Shape = Shape::of(A::SIZE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, Pad(len): Pad<A>, _: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        match A::SIZE {
-            Some(len) => sizer.add_small(len),
-            None => sizer.add(sizer.trail.amount(len.size())?),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, Pad(len): Pad<A>, _: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        let len = out.trail.amount(len.size())?;
-        out.put_zeros(usize::try_from(len).unwrap_or(usize::MAX))
+    fn write(&self, Pad(len): Pad<A>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        out.amount(len.size())?;
+        out.put_zeros(len.saturated())
     }
 }
 
@@ -76,21 +63,21 @@ impl<'de, A: Amount, C> Decode<'de, Pad<A>, C> for () {
     const SHAPE: Shape = Shape::of(A::SIZE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(Pad(len): Pad<A>, _: C, input: &mut Input<'de, M>) -> Result<(), Stop> {
-        skip(read_given(len, (), input)?, input)
+    fn read(Pad(len): Pad<A>, _: C, input: &mut Input<'de, impl Mode>) -> Outcome {
+        skip(().read_given(len, input)?, input)
     }
 }
 
 /// Padding up to a multiple of `A`, counted from the mark where the declaring type starts.
 #[derive(Clone, Copy)]
-pub struct Align<A>(pub A, pub u64);
+pub struct Align<A>(pub A, pub usize);
 
 impl<A: Amount> Align<A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn gap(self, mark: u64) -> Pad<crate::amount::Dyn> {
-        let offset = mark.wrapping_sub(self.1);
+    fn gap(self, mark: usize) -> Pad<Dyn> {
+        let offset = mark.wrapping_sub(self.1) as u64;
         let gap = self.0.size().and_then(|align| Some(offset.checked_next_multiple_of(align)? - offset));
-        Pad(crate::amount::Dyn::new(gap))
+        Pad(Dyn::new(gap))
     }
 }
 
@@ -98,12 +85,7 @@ impl<A: Amount, C> Encode<Align<A>, C> for () {
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, align: Align<A>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        self.size(align.gap(sizer.mark()), ctx, sizer)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, align: Align<A>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
+    fn write(&self, align: Align<A>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         self.write(align.gap(out.mark()), ctx, out)
     }
 }
@@ -112,7 +94,7 @@ impl<'de, A: Amount, C> Decode<'de, Align<A>, C> for () {
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(align: Align<A>, ctx: C, input: &mut Input<'de, M>) -> Result<(), Stop> {
+    fn read(align: Align<A>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome {
         Self::read(align.gap(input.mark()), ctx, input)
     }
 }
@@ -129,13 +111,7 @@ where
     const MAGIC: &'static [u8] = <() as Encode<F, C>>::MAGIC;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, Before(filler, inner): Before<F, K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        ().size(filler, ctx, sizer)?;
-        self.size(inner, ctx, sizer)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, Before(filler, inner): Before<F, K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
+    fn write(&self, Before(filler, inner): Before<F, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         ().write(filler, ctx, out)?;
         self.write(inner, ctx, out)
     }
@@ -149,7 +125,7 @@ where
     const MAGIC: &'static [u8] = <() as Decode<'de, F, C>>::MAGIC;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(Before(filler, inner): Before<F, K>, ctx: C, input: &mut Input<'de, M>) -> Result<T, Stop> {
+    fn read(Before(filler, inner): Before<F, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         <()>::read(filler, ctx, input)?;
         T::read(inner, ctx, input)
     }
@@ -166,13 +142,7 @@ where
     const SHAPE: Shape = T::SHAPE.then(<() as Encode<F, C>>::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, After(filler, inner): After<F, K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        self.size(inner, ctx, sizer)?;
-        ().size(filler, ctx, sizer)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, After(filler, inner): After<F, K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
+    fn write(&self, After(filler, inner): After<F, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         self.write(inner, ctx, out)?;
         ().write(filler, ctx, out)
     }
@@ -185,7 +155,7 @@ where
     const SHAPE: Shape = T::SHAPE.then(<() as Decode<'de, F, C>>::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(After(filler, inner): After<F, K>, ctx: C, input: &mut Input<'de, M>) -> Result<T, Stop> {
+    fn read(After(filler, inner): After<F, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let value = T::read(inner, ctx, input)?;
         <()>::read(filler, ctx, input).map(|()| value)
     }

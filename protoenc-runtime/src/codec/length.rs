@@ -1,40 +1,113 @@
 //! `len`, `len_is` and `rest`: a value that ends where its bytes do.
 
-use super::prefix::{Limit, Prefix, Scaling};
+use super::Int;
+use super::limits::Limit;
+use super::prefix::{Prefix, Scaling};
 use super::prelude::*;
+use crate::encode::{Gap, Sizing, Span};
 
-use crate::int::{Int, Wide};
-
-/// Adds a value's size and returns it.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn add_size<T, K, C>(value: &T, codec: K, ctx: C, sizer: &mut Sizer<'_>) -> Result<u64, Stop>
-where
-    T: Encode<K, C> + ?Sized,
-{
-    let start = sizer.mark();
-    value.size(codec, ctx, sizer)?;
-    Ok(sizer.mark() - start)
+/// A length whose payload is being written.
+pub struct Length<'w> {
+    /// Where a prefix of a fixed width goes.
+    gap: Gap<'w>,
+    /// What any other prefix says, if it has been written.
+    stated: Option<usize>,
+    payload: Span<'w>,
 }
 
-/// Writes a value that has a length of its own, and returns that length.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn write_enclosed<T, K, C>(value: &T, codec: K, ctx: C, out: &mut Output<'_>) -> Result<u64, Stop>
-where
-    T: Encode<K, C> + ?Sized,
-{
-    let start = out.mark();
-    out.enclosed(
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        |out| value.write(codec, ctx, out),
-    )?;
-    Ok(out.mark() - start)
-}
+/// A prefix that comes directly before its payload. A field's `len`, a type's and the usual `len_of` all use these.
+impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
+    /// Starts the payload, after a gap that [`close`](Self::close) fills in.
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    pub fn open<'w, C>(self, ctx: C, out: &mut Output<'w, impl Pass>) -> Outcome<Length<'w>>
+    where
+        I: Int<C>,
+    {
+        let gap = out.gap(I::SHAPE.fixed_len().unwrap_or(0))?;
+        Ok(Length { gap, stated: None, payload: out.begin_nested(self.most(ctx)) })
+    }
 
-#[cold]
-#[inline(never)]
-fn write_long<C>(int: impl Int<C>, raw: Wide, bytes: &[u8], ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-    int.write(raw, ctx, out)?;
-    out.put_plainly(bytes)
+    /// The same for any integer. One whose width varies is written at once, so its `payload` is measured first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn open_measured<'w, C: Copy>(
+        self,
+        ctx: C,
+        out: &mut Output<'w, impl Pass>,
+        payload: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome,
+    ) -> Outcome<Length<'w>>
+    where
+        I: Int<C>,
+    {
+        if const { I::SHAPE.fixed } || out.sizes() || out.may_move() {
+            return self.open(ctx, out);
+        }
+        let len = out.measure(payload)?;
+        self.put(self.encode(len, ctx, out)?, ctx, out)?;
+        Ok(Length { gap: out.gap(0)?, stated: Some(len), payload: out.begin_nested(usize::MAX) })
+    }
+
+    /// Takes the whole result of opening, since moving a `Length` out of it costs a small build a copy each time.
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    pub fn close<'w, C: Copy>(self, length: Outcome<Length<'w>>, ctx: C, out: &mut Output<'w, impl Pass>) -> Outcome
+    where
+        I: Int<C>,
+    {
+        let length = length?;
+        let len = out.enclose(length.payload)?;
+        if let (false, Some(stated)) = (I::SHAPE.fixed, length.stated) {
+            return out.confirm(stated == len);
+        }
+        let prefix = self.encode_len(len, ctx, out)?;
+        if const { I::SHAPE.fixed } {
+            self.0.fill(&length.gap, prefix.0, ctx, out)
+        } else {
+            // The prefix is written after its payload, and the two change places.
+            let end = out.mark();
+            self.put(prefix, ctx, out)?;
+            out.move_back(end, len);
+            Ok(())
+        }
+    }
+
+    /// Writes the prefix and its payload, when that is just bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn put_with<C: Copy, P: Pass>(self, bytes: &[u8], ctx: C, out: &mut Output<'_, P>) -> Outcome
+    where
+        I: Int<C>,
+    {
+        let prefix = self.encode_len(crate::raw::len_of(bytes), ctx, out)?;
+        let mut width = prefix.1;
+        if const { I::SHAPE.min == 1 && !I::SHAPE.fixed && !P::SIZES && !SMALL } {
+            // A varint is one byte for all short payloads. As a constant, that lets one check cover both.
+            if width != 1 {
+                crate::raw::rarely();
+                return out.outline_stores(move |out| self.put(prefix, ctx, out).and_then(|()| out.put_block(bytes)));
+            }
+            width = 1;
+        }
+        out.require_both(width, bytes.len())?;
+        self.put(prefix, ctx, out)?;
+        out.put_bytes(bytes)
+    }
+
+    /// Reads the prefix, and makes the input end with the payload, which has the given [`Shape::size`]. Returns what follows.
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    pub fn enter<'de, C>(
+        self,
+        role: &'static str,
+        (min, fixed): (usize, bool),
+        ctx: C,
+        input: &mut Input<'de, impl Mode>,
+    ) -> Outcome<&'de [u8]>
+    where
+        I: Int<C>,
+    {
+        let (start, payload) = (input.mark(), Shape { fixed, ..Shape::at_least(min) });
+        input.require(I::SHAPE.then(payload).min)?;
+        let len = self.read(role, ctx, input)?;
+        input.check_len(start, len, payload)?;
+        input.enter(len)
+    }
 }
 
 /// `len = INT`.
@@ -51,115 +124,79 @@ where
     C: Copy,
 {
     const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
-    const NEVER_FIRST: Option<u8> = I::NEVER_FIRST;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, Len(prefix, inner): Len<Prefix<I, L, S>, K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        if let Some(len) = self.leaf(inner).len() {
-            if let Some(width) = prefix.hopeful_width::<C>(len, sizer) {
-                sizer.add_small(width)?;
-                return sizer.add_bytes(len);
-            }
-            let (_, width) = prefix.encode(len as u64, ctx, sizer.trail)?;
-            sizer.add_small(width)?;
-            return sizer.add_bytes(len);
+    fn write(&self, Len(prefix, inner): Len<Prefix<I, L, S>, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if let Some(bytes) = self.as_bytes(inner) {
+            return prefix.put_with(bytes, ctx, out);
         }
-        // A fixed prefix counts first, so that alignment inside the payload sees its true offset.
-        let early = I::SHAPE.fixed_len().unwrap_or(0);
-        sizer.add_small(early)?;
-        let (_, width) = prefix.encode(add_size(self, inner, ctx, sizer)?, ctx, sizer.trail)?;
-        sizer.add_small(width - early)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, Len(prefix, inner): Len<Prefix<I, L, S>, K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        let leaf = self.leaf(inner);
-        // Digits are counted for less while they are made.
-        let known = if I::SHAPE.fixed && matches!(leaf, Leaf::Decimal(_)) { None } else { leaf.len() };
-        let len = match (known, I::SHAPE.fixed_len()) {
-            (Some(len), _) => len as u64,
-            (None, None) => out.measure(
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |sizer| add_size(self, inner, ctx, sizer),
-            )?,
-            // Filling the prefix in afterwards saves a size pass at each level of nesting.
-            (None, Some(width)) => {
-                return out.prefix_afterwards(
-                    width,
-                    #[cfg_attr(not(debug_assertions), inline(always))]
-                    |out| self.write(inner, ctx, out),
-                    #[cfg_attr(not(debug_assertions), inline(always))]
-                    |len, out| prefix.0.write(prefix.encode_bounded(len, ctx, out.trail)?.0, ctx, out),
-                );
-            }
-        };
-        let (raw, width) = prefix.encode_bounded(len, ctx, out.trail)?;
-        if let (Leaf::Bytes(bytes), false, 1..) = (leaf, I::SHAPE.fixed, I::QUICK_BITS) {
-            // With the varint's width a constant, one check covers it and its payload.
-            if width == 1 {
-                out.require_both(1, bytes.len())?;
-                prefix.0.write(raw, ctx, out)?;
-                return out.put_bytes(bytes);
-            }
-            return out.aside(move |out| write_long(prefix.0, raw, bytes, ctx, out));
-        }
-        out.require_both(width, usize::try_from(len).unwrap_or(usize::MAX))?;
-        let start = out.mark();
-        prefix.0.write(raw, ctx, out)?;
-        out.confirm(!S::INCLUDES_SELF || out.mark() - start == width as u64)?;
-        if let Some(result) = leaf.write(out) {
-            return result;
-        }
-        let written = write_enclosed(self, inner, ctx, out)?;
-        out.confirm(written == len)
+        let length = prefix.open_measured(
+            ctx,
+            out,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |out| self.write(inner, ctx, out),
+        )?;
+        self.write(inner, ctx, out)?;
+        prefix.close(Ok(length), ctx, out)
     }
 }
 
-impl<'de, T, I, L, S, K, C> Decode<'de, Len<Prefix<I, L, S>, K>, C> for T
-where
-    T: Decode<'de, K, C>,
-    I: Int<C>,
-    L: Limit,
-    S: Scaling,
-    C: Copy,
+impl<'de, T: Decode<'de, K, C>, I: Int<C>, L: Limit, S: Scaling, K, C: Copy> Decode<'de, Len<Prefix<I, L, S>, K>, C>
+    for T
 {
     const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(
-        Len(prefix, inner): Len<Prefix<I, L, S>, K>,
-        ctx: C,
-        input: &mut Input<'de, M>,
-    ) -> Result<T, Stop> {
-        let start = input.mark();
-        let len = prefix.read("length", ctx, input)?;
-        input.admit(start, len, T::SHAPE)?;
-        input.within(
-            len,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |input| T::read(inner, ctx, input),
-        )
+    fn read(Len(prefix, inner): Len<Prefix<I, L, S>, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+        let after = prefix.enter("length", T::SHAPE.size(), ctx, input)?;
+        let value = T::read(inner, ctx, input)?;
+        input.leave(after).map(|()| value)
     }
 }
 
-/// Checks a length or count against the one that an expression gave.
+/// Writes a value whose end a reader will know, and returns its length. The caller refuses more than `most` bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn check_given(found: u64, given: impl Amount, limits: impl Limit, trail: Trail<'_>) -> Result<(), Stop> {
-    match given.size() {
-        _ if given.is_deferred() => limits.check(found, trail),
-        Some(expected) if expected == found => limits.check(found, trail),
-        Some(expected) => Err(trail.fail(EncodeErrorKind::Mismatch, Detail::Differs { found, expected })),
-        None => Err(trail.bad_amount()),
-    }
+pub(super) fn write_enclosed<T: Encode<K, C> + ?Sized, K, C>(
+    value: &T,
+    (codec, ctx): (K, C),
+    most: usize,
+    out: &mut Output<'_, impl Pass>,
+) -> Outcome<usize> {
+    let span = out.begin_nested(most);
+    value.write(codec, ctx, out)?;
+    out.enclose(span)
 }
 
-/// The length or count that an expression gave.
+/// Reads a value from exactly the next `len` bytes.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn read_given<M: Mode>(given: impl Amount, limits: impl Limit, input: &Input<'_, M>) -> Result<usize, Stop> {
-    let size = given.size().ok_or_else(|| input.bad_amount())?;
-    limits.verify(size, input.mark(), input)?;
-    // A run-time amount saturates at the largest length, which no input has either.
-    if size >= isize::MAX as u64 { Err(input.bad_amount()) } else { Ok(size as usize) }
+pub(super) fn read_enclosed<'de, T: Decode<'de, K, C>, K, C>(
+    (codec, ctx): (K, C),
+    len: usize,
+    input: &mut Input<'de, impl Mode>,
+) -> Outcome<T> {
+    let after = input.enter(len)?;
+    let value = T::read(codec, ctx, input)?;
+    input.leave(after).map(|()| value)
+}
+
+/// The size of a value that its codec fits into the constant `A`, if the write pass has to check that first.
+///
+/// The size pass does not visit a list's elements of a fixed size. One that is too long would then fail for want of
+/// room, which does not say why.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn unvetted_len<A: Amount, T: Encode<K, C> + ?Sized, K, C>(
+    value: &T,
+    (codec, ctx): (K, C),
+    out: &mut Output<'_, impl Pass>,
+) -> Outcome<Option<usize>> {
+    if const { A::SIZE.is_none() } || out.sizes() || out.is_trial() {
+        return Ok(None);
+    }
+    let len = out.measure(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        |out| value.write(codec, ctx, out),
+    );
+    len.map(Some)
 }
 
 /// `len_is = expr`.
@@ -170,17 +207,11 @@ impl<T: Encode<K, C> + ?Sized, A: Amount, L: Limit, K: Copy, C: Copy> Encode<Len
     const SHAPE: Shape = if A::SIZE.is_some() { Shape::of(A::SIZE) } else { T::SHAPE.or_more() };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, LenIs(given, limits, inner): LenIs<A, L, K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        check_given(add_size(self, inner, ctx, sizer)?, given, limits, sizer.trail)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, LenIs(given, limits, inner): LenIs<A, L, K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        match self.leaf(inner).len() {
-            Some(len) => check_given(len as u64, given, limits, out.trail)?,
-            None => out.vet::<_, LenIs<A, L, K>, _>(self, LenIs(given, limits, inner), ctx)?,
+    fn write(&self, LenIs(given, limits, inner): LenIs<A, L, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if let Some(len) = unvetted_len::<A, _, _, _>(self, (inner, ctx), out)? {
+            limits.check_given(len, given, out)?;
         }
-        check_given(write_enclosed(self, inner, ctx, out)?, given, limits, out.trail)
+        limits.check_given(write_enclosed(self, (inner, ctx), given.saturated(), out)?, given, out)
     }
 }
 
@@ -188,18 +219,10 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, L: Limit, K, C> Decode<'de, LenIs<A, 
     const SHAPE: Shape = if A::SIZE.is_some() { Shape::of(A::SIZE) } else { T::SHAPE.or_more() };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(
-        LenIs(given, limits, inner): LenIs<A, L, K>,
-        ctx: C,
-        input: &mut Input<'de, M>,
-    ) -> Result<T, Stop> {
-        let len = read_given(given, limits, input)?;
-        input.admit(input.mark(), len, T::SHAPE)?;
-        input.within(
-            len,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |input| T::read(inner, ctx, input),
-        )
+    fn read(LenIs(given, limits, inner): LenIs<A, L, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+        let len = limits.read_given(given, input)?;
+        input.check_len(input.mark(), len, T::SHAPE)?;
+        read_enclosed((inner, ctx), len, input)
     }
 }
 
@@ -207,20 +230,12 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, L: Limit, K, C> Decode<'de, LenIs<A, 
 #[derive(Clone, Copy, Default)]
 pub struct Rest<Kept, L, K>(pub Kept, pub L, pub K);
 
-impl<T: Encode<K, C> + ?Sized, Kept: Amount, L: Limit, K: Copy, C> Encode<Rest<Kept, L, K>, C> for T {
+impl<T: Encode<K, C> + ?Sized, Kept: Amount, L: Limit, K, C> Encode<Rest<Kept, L, K>, C> for T {
     const SHAPE: Shape = T::SHAPE.or_more();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, Rest(_, limits, inner): Rest<Kept, L, K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        limits.check(add_size(self, inner, ctx, sizer)?, sizer.trail)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, Rest(kept, limits, inner): Rest<Kept, L, K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        if let (false, Some(len)) = (L::NONE, self.leaf(inner).len()) {
-            limits.check(len as u64, out.trail)?;
-        }
-        limits.check(write_enclosed(self, inner, ctx, out)?, out.trail)?;
+    fn write(&self, Rest(kept, limits, inner): Rest<Kept, L, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        limits.check(write_enclosed(self, (inner, ctx), limits.max(), out)? as u64, out)?;
         out.leave_open(kept.size().unwrap_or(0) as usize);
         Ok(())
     }
@@ -230,23 +245,19 @@ impl<'de, T: Decode<'de, K, C>, Kept: Amount, L: Limit, K, C> Decode<'de, Rest<K
     const SHAPE: Shape = T::SHAPE.or_more();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(
-        Rest(kept, limits, inner): Rest<Kept, L, K>,
-        ctx: C,
-        input: &mut Input<'de, M>,
-    ) -> Result<T, Stop> {
-        let (all, kept) = (input.rest(), read_given(kept, (), input)?);
+    fn read(Rest(kept, limits, inner): Rest<Kept, L, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+        let (all, kept) = (input.rest(), ().read_given(kept, input)?);
         let min = limits.range().and_then(|(min, _)| usize::try_from(min).ok()).unwrap_or(0);
-        if all.len() < kept || (!input.reader.bounded && all.len() - kept < min) {
+        if all.len() < kept || (!input.is_bounded() && all.len() - kept < min) {
             return Err(input.short(kept.saturating_add(min)));
         }
         let (own, after) = all.split_at(all.len() - kept);
         limits.verify(own.len() as u64, input.mark(), input)?;
-        // Not `within`: at the end of the input, a value that is cut short can still be completed.
+        // Not `read_enclosed`: at the end of the input, a value that is cut short can still be completed.
         input.reader.rest = own;
         let value = T::read(inner, ctx, input)?;
-        input.nothing_left(input.rest().len() as u64)?;
-        (input.reader.rest, input.reader.open) = (after, true);
+        input.nothing_left(input.rest().len())?;
+        (input.reader.rest, input.reader.notes.is_open) = (after, true);
         Ok(value)
     }
 }

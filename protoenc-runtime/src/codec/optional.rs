@@ -1,9 +1,7 @@
 //! `null`, `some_if`, `trailing` and `when`: values that may be absent.
 
-use super::elements::Count;
 use super::prelude::*;
-use super::repr::Repr;
-use crate::int::{FromInt, Int, Wide};
+use super::{Count, FromInt, Int, Repr};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an `Option`",
@@ -20,22 +18,22 @@ pub trait Optional {
 impl<T> Optional for Option<T> {
     type Inner = T;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn as_option(&self) -> Option<&T> {
         self.as_ref()
     }
 }
 
 impl<T: Count> Count for Option<T> {
-    const TWO_PASS: bool = T::TWO_PASS;
+    const RUNS_USER_CODE: bool = T::RUNS_USER_CODE;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn count(&self) -> usize {
         self.as_ref().map_or(0, T::count)
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub fn is_some<T: Optional>(value: &T) -> bool {
     value.as_option().is_some()
 }
@@ -44,29 +42,14 @@ pub fn is_some<T: Optional>(value: &T) -> bool {
 #[derive(Clone, Copy, Default)]
 pub struct Null<I, N, K>(pub I, pub N, pub K);
 
-impl<I: Copy, N: Amount, K> Null<I, N, K> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn raw(&self, trail: Trail<'_>) -> Result<i128, Stop> {
-        trail.amount(self.1.get())
-    }
-}
-
 impl<T: Optional<Inner: Encode<K, C>> + ?Sized, I: Int<C>, N: Amount, K, C: Copy> Encode<Null<I, N, K>, C> for T {
     const SHAPE: Shape = I::SHAPE.or(<T::Inner as Encode<K, C>>::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, codec: Null<I, N, K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        match self.as_option() {
-            Some(value) => value.size(codec.2, ctx, sizer),
-            None => codec.raw(sizer.trail)?.size(Repr(codec.0), ctx, sizer),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, codec: Null<I, N, K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
+    fn write(&self, codec: Null<I, N, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         match self.as_option() {
             Some(value) => value.write(codec.2, ctx, out),
-            None => codec.raw(out.trail)?.write(Repr(codec.0), ctx, out),
+            None => out.amount(codec.1.get())?.write(Repr(codec.0), ctx, out),
         }
     }
 }
@@ -75,12 +58,12 @@ impl<'de, T: Decode<'de, K, C>, I: Int<C>, N: Amount, K, C: Copy> Decode<'de, Nu
     const SHAPE: Shape = I::SHAPE.or(T::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(Null(int, null, inner): Null<I, N, K>, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop> {
+    fn read(Null(int, null, inner): Null<I, N, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
         let (start, rest) = (input.mark(), input.rest());
         // A `repr` may be wider than the integer's own type; `inner` applies the true limit when it reads again.
         let target = if I::SHAPE.fixed { I::Value::TARGET } else { u128::TARGET };
         let raw = int.read(target, ctx, input)?;
-        if raw == Wide::signed(null.get().ok_or_else(|| input.bad_amount())?) {
+        if raw == Wide::signed(input.amount(null.get())?) {
             input.show(start, "", Some(&None::<()>));
             return Ok(None);
         }
@@ -97,19 +80,11 @@ impl<T: Optional<Inner: Encode<K, C>> + ?Sized, B: Literal, K, C> Encode<NullByt
     const SHAPE: Shape = Shape::exactly(B::BYTES.len()).or(<T::Inner as Encode<K, C>>::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, NullBytes(_, inner): NullBytes<B, K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        match self.as_option() {
-            Some(value) => value.size(inner, ctx, sizer),
-            None => sizer.add_small(B::BYTES.len()),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, NullBytes(_, inner): NullBytes<B, K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        let Some(value) = self.as_option() else { return out.put_plainly(B::BYTES) };
+    fn write(&self, NullBytes(_, inner): NullBytes<B, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        let Some(value) = self.as_option() else { return out.put_block(B::BYTES) };
         let start = out.mark();
         value.write(inner, ctx, out)?;
-        if <T::Inner as Encode<K, C>>::NEVER_FIRST == B::BYTES.first().copied() {
+        if <T::Inner as Encode<K, C>>::SHAPE.never_first == B::BYTES.first().copied() {
             return Ok(());
         }
         // A value that is a mere start of the null could be completed by what follows it.
@@ -122,8 +97,11 @@ impl<'de, T: Decode<'de, K, C>, B: Literal, K, C> Decode<'de, NullBytes<B, K>, C
     const SHAPE: Shape = Shape::exactly(B::BYTES.len()).or(T::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(NullBytes(_, inner): NullBytes<B, K>, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop> {
+    fn read(NullBytes(_, inner): NullBytes<B, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
         if !input.starts_with(B::BYTES)? {
+            if const { T::SHAPE.min < B::BYTES.len() } {
+                input.note_rivals(const { &[B::BYTES] });
+            }
             return T::read(inner, ctx, input).map(Some);
         }
         let start = input.mark();
@@ -137,30 +115,17 @@ impl<'de, T: Decode<'de, K, C>, B: Literal, K, C> Decode<'de, NullBytes<B, K>, C
 #[derive(Clone, Copy)]
 pub struct SomeIf<K>(pub Option<K>);
 
-impl<K> SomeIf<K> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn pair<'v, T>(self, value: Option<&'v T>, trail: Trail<'_>) -> Result<Option<(&'v T, K)>, Stop> {
-        match (value, self.0) {
-            (Some(_), None) => Err(trail.refuse(EncodeErrorKind::Mismatch, "it is `Some`, but its `some_if` is false")),
-            (None, Some(_)) => Err(trail.refuse(EncodeErrorKind::Mismatch, "it is `None`, but its `some_if` is true")),
-            (value, codec) => Ok(value.zip(codec)),
-        }
-    }
-}
-
 impl<T: Optional<Inner: Encode<K, C>> + ?Sized, K, C> Encode<SomeIf<K>, C> for T {
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, codec: SomeIf<K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        let Some((value, inner)) = codec.pair(self.as_option(), sizer.trail)? else { return Ok(()) };
-        value.size(inner, ctx, sizer)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, codec: SomeIf<K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        let Some((value, inner)) = codec.pair(self.as_option(), out.trail)? else { return Ok(()) };
-        value.write(inner, ctx, out)
+    fn write(&self, codec: SomeIf<K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        match (self.as_option(), codec.0) {
+            (Some(value), Some(inner)) => value.write(inner, ctx, out),
+            (Some(_), None) => Err(out.refuse(EncodeErrorKind::Mismatch, "it is `Some`, but its `some_if` is false")),
+            (None, Some(_)) => Err(out.refuse(EncodeErrorKind::Mismatch, "it is `None`, but its `some_if` is true")),
+            (None, None) => Ok(()),
+        }
     }
 }
 
@@ -168,7 +133,7 @@ impl<'de, T: Decode<'de, K, C>, K, C> Decode<'de, SomeIf<K>, C> for Option<T> {
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(SomeIf(inner): SomeIf<K>, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop> {
+    fn read(SomeIf(inner): SomeIf<K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
         let Some(inner) = inner else { return Ok(None) };
         T::read(inner, ctx, input).map(Some)
     }
@@ -182,13 +147,7 @@ impl<T: Optional<Inner: Encode<K, C>> + ?Sized, K, C> Encode<Trailing<K>, C> for
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, Trailing(inner): Trailing<K>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        let Some(value) = self.as_option() else { return Ok(()) };
-        value.size(inner, ctx, sizer)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, Trailing(inner): Trailing<K>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
+    fn write(&self, Trailing(inner): Trailing<K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         let Some(value) = self.as_option() else {
             out.leave_open(0);
             return Ok(());
@@ -203,9 +162,12 @@ impl<'de, T: Decode<'de, K, C>, K, C> Decode<'de, Trailing<K>, C> for Option<T> 
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(Trailing(inner): Trailing<K>, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-        input.reader.open = input.rest().is_empty();
-        if input.reader.open { Ok(None) } else { T::read(inner, ctx, input).map(Some) }
+    fn read(Trailing(inner): Trailing<K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+        if input.rest().is_empty() {
+            input.reader.notes.is_open = true;
+            return Ok(None);
+        }
+        T::read(inner, ctx, input).map(Some)
     }
 }
 
@@ -222,14 +184,14 @@ pub trait Fallback<T> {
 pub struct UseDefault;
 
 impl<T: Default> Fallback<T> for UseDefault {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn make(self) -> T {
         T::default()
     }
 }
 
 impl<T, F: FnOnce() -> T> Fallback<T> for F {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn make(self) -> T {
         self()
     }
@@ -239,13 +201,7 @@ impl<T: Encode<K, C> + ?Sized, K, D, C> Encode<When<K, D>, C> for T {
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, When(inner, _): When<K, D>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        let Some(inner) = inner else { return Ok(()) };
-        self.size(inner, ctx, sizer)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, When(inner, _): When<K, D>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
+    fn write(&self, When(inner, _): When<K, D>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         let Some(inner) = inner else { return Ok(()) };
         self.write(inner, ctx, out)
     }
@@ -255,7 +211,7 @@ impl<'de, T: Decode<'de, K, C>, K, D: Fallback<T>, C> Decode<'de, When<K, D>, C>
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(When(inner, fallback): When<K, D>, ctx: C, input: &mut Input<'de, M>) -> Result<T, Stop> {
+    fn read(When(inner, fallback): When<K, D>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let Some(inner) = inner else { return Ok(fallback.make()) };
         T::read(inner, ctx, input)
     }

@@ -1,11 +1,12 @@
-//! Text and bytes as one piece, and `cstr`.
+//! Text and bytes as one piece, `cstr` and `nul_padded`.
 
-use core::fmt;
-
-use super::prefix::Limit;
+use super::length::{read_enclosed, unvetted_len, write_enclosed};
+use super::limits::Limit;
 use super::prelude::*;
-use super::terminated::unterminated;
+use super::until::Terminator;
 use crate::raw::Text;
+
+const CONTAINS_NUL: &str = "the text contains a NUL byte, which would end it early";
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither text nor bytes",
@@ -25,22 +26,7 @@ pub trait FromText<'de>: Sized {
     const BORROWS_NUL: bool = false;
 
     /// Converts the text that has just been read.
-    fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop>;
-}
-
-/// Prints as a byte string literal.
-pub(super) struct Escaped<'b>(pub(super) &'b [u8]);
-
-impl fmt::Debug for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "b\"{}\"", self.0.escape_ascii())
-    }
-}
-
-/// Tells `explain` about the bytes that have just been read.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn show_bytes<M: Mode>(bytes: &[u8], input: &Input<'_, M>) {
-    input.show(input.mark() - bytes.len() as u64, "", Some(&Escaped(bytes)));
+    fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self>;
 }
 
 /// All that is left, as text.
@@ -51,18 +37,13 @@ impl<T: AsText + ?Sized, C> Encode<Raw, C> for T {
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaf(&self, _: Raw) -> Leaf<'_> {
-        Leaf::Bytes(self.as_text())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, _: Raw, _: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        sizer.add_bytes(self.as_text().len())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, _: Raw, _: C, out: &mut Output<'_>) -> Result<(), Stop> {
+    fn write(&self, _: Raw, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         out.put_bytes(self.as_text())
+    }
+
+    #[inline]
+    fn as_bytes(&self, _: Raw) -> Option<&[u8]> {
+        Some(self.as_text())
     }
 }
 
@@ -70,7 +51,7 @@ impl<'de, T: FromText<'de>, C> Decode<'de, Raw, C> for T {
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(_: Raw, _: C, input: &mut Input<'de, M>) -> Result<T, Stop> {
+    fn read(_: Raw, _: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         const { assert!(!T::BORROWS_NUL, "`nul_padded` text may have no NUL for a `&CStr` to borrow: use a `CString`") };
         T::from_text(Text::new(input.take(input.rest().len())?), input)
     }
@@ -84,16 +65,10 @@ impl<T: AsText + ?Sized, L: Limit, C> Encode<NulTerminated<L>, C> for T {
     const SHAPE: Shape = Shape::at_least(1);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, NulTerminated(limits): NulTerminated<L>, _: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        limits.check(self.as_text().len() as u64, sizer.trail)?;
-        sizer.add_small(1)?;
-        sizer.add_bytes(self.as_text().len())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, NulTerminated(limits): NulTerminated<L>, _: C, out: &mut Output<'_>) -> Result<(), Stop> {
-        limits.check(self.as_text().len() as u64, out.trail)?;
-        out.put_cstr(self.as_text())
+    fn write(&self, NulTerminated(limits): NulTerminated<L>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        limits.check(self.as_text().len() as u64, out)?;
+        let has_nul = out.put_cstr(self.as_text())?;
+        out.unambiguous(!has_nul, CONTAINS_NUL)
     }
 }
 
@@ -101,14 +76,55 @@ impl<'de, T: FromText<'de>, L: Limit, C> Decode<'de, NulTerminated<L>, C> for T 
     const SHAPE: Shape = Shape::at_least(1);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(NulTerminated(limits): NulTerminated<L>, _: C, input: &mut Input<'de, M>) -> Result<T, Stop> {
-        let (start, rest) = (input.mark(), input.rest());
+    fn read(NulTerminated(limits): NulTerminated<L>, _: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+        let (start, rest, nul) = (input.mark(), input.rest(), Terminator { bytes: &[0], max: limits.max() });
         let searched = rest.get(..=limits.max()).unwrap_or(rest);
-        let Some(text) = Text::before_nul(searched) else { return Err(unterminated(&[0], limits.max(), input)) };
+        let Some(text) = Text::before_nul(searched) else { return Err(nul.missing(input)) };
         limits.verify(text.bytes().len() as u64, start, input)?;
         input.take(text.bytes().len())?;
         let value = T::from_text(text, input)?;
-        super::terminated::take_terminator(1, input)?;
-        Ok(value)
+        nul.take(input).map(|()| value)
+    }
+}
+
+/// `nul_padded = N`.
+#[derive(Clone, Copy, Default)]
+pub struct NulPadded<A, K>(pub A, pub K);
+
+/// The padding that `len` bytes leave.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn padding(room: impl Amount, len: usize, out: &Output<'_, impl Pass>) -> Outcome<usize> {
+    let size = out.amount(room.size())?;
+    let Some(padding) = room.saturated().checked_sub(len) else {
+        return Err(out.fail(Cause::Limit(EncodeErrorKind::TooLong, len as u64, size)));
+    };
+    Ok(padding)
+}
+
+impl<T: Encode<K, C> + ?Sized, A: Amount, K: Copy, C: Copy> Encode<NulPadded<A, K>, C> for T {
+    const SHAPE: Shape = Shape::of(A::SIZE);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&self, NulPadded(room, inner): NulPadded<A, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if let Some(len) = unvetted_len::<A, _, _, _>(self, (inner, ctx), out)? {
+            padding(room, len, out)?;
+        }
+        let (start, len) = (out.mark(), write_enclosed(self, (inner, ctx), room.saturated(), out)?);
+        let has_nul = Text::before_nul(out.since(start)).is_some();
+        out.unambiguous(!has_nul, CONTAINS_NUL)?;
+        out.put_zeros(padding(room, len, out)?)
+    }
+}
+
+impl<'de, T: Decode<'de, K, C>, A: Amount, K, C> Decode<'de, NulPadded<A, K>, C> for T {
+    const SHAPE: Shape = Shape::of(A::SIZE);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(NulPadded(room, inner): NulPadded<A, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+        let room = ().read_given(room, input)?;
+        let Some(bytes) = input.rest().get(..room) else { return Err(input.short(room)) };
+        let len = Text::before_nul(bytes).map_or(room, |text| text.bytes().len());
+        let value = read_enclosed((inner, ctx), len, input)?;
+        super::filler::skip(room - len, input).map(|()| value)
     }
 }

@@ -1,8 +1,8 @@
 //! The calls that users make.
 
 use super::{DecodeAnywhere, Source};
-use crate::encode::NoContext;
 use crate::error::DecodeError;
+use crate::layout::NoContext;
 
 /// A type with a wire layout, which can be read from input that lives for `'de`. Derive it; for a field that needs
 /// code of its own, write a [`FieldDecode`](crate::FieldDecode).

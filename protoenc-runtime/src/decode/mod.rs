@@ -1,28 +1,34 @@
 //! Decoding: one fast pass that only succeeds or fails, and after a failure a careful one that says why.
 
-#[doc(hidden)]
-mod bounds;
 mod calls;
 #[doc(hidden)]
 mod input;
 #[doc(hidden)]
 mod mode;
+#[doc(hidden)]
+mod nesting;
 mod reader;
+#[doc(hidden)]
+mod show;
 mod source;
 
 pub use calls::{Borrowing, WireDecode};
 pub use input::Input;
-pub(crate) use mode::{Careful, Fast, Findings, Line};
-pub use mode::{Mode, Shown, ViaDebug, ViaNothing};
+pub use mode::Mode;
+pub(crate) use mode::{Careful, Fast, Report};
+pub(crate) use nesting::Stack;
 pub use reader::Reader;
+pub(crate) use show::Line;
+pub use show::{Shown, ViaDebug, ViaNothing};
 pub use source::Source;
+#[cfg(feature = "alloc")]
+pub(crate) use source::read;
 
-use crate::codec::{Closed, Open, Plain};
-use crate::error::{Site, Stop};
-use crate::order::{Big, Endian, Little, NoOrder};
-use crate::shape::Shape;
+use crate::error::{Names, Outcome};
+use crate::layout::{Big, Closed, Endian, Little, NoOrder, Open, Plain, Shape};
+use crate::raw::Number;
 
-/// A value that can be read in the layout `K` under the context `C`.
+/// A value that can be read in the layout `K` under the context `C`. The constants are as for `Encode`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be decoded with this layout",
     label = "no wire form",
@@ -32,31 +38,17 @@ use crate::shape::Shape;
 #[doc(hidden)]
 pub trait Decode<'de, K, C>: Sized {
     const SHAPE: Shape;
-    /// The constant bytes that every value starts with.
     const MAGIC: &'static [u8] = &[];
-    /// The name of a derived type.
-    const NAME: Option<Site> = None;
-    /// The size of a plain number, which [`from_bytes`](Self::from_bytes) converts in bulk.
-    const WIDTH: Option<usize> = None;
+    const NAME: Option<Names> = None;
+    const NUMBER: Option<Number<Self, K>> = None;
 
-    fn read<M: Mode>(codec: K, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop>;
+    fn read(codec: K, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self>;
 
-    /// The numbers in `bytes`, for a type with a `WIDTH`.
+    /// Reads a large value for a pointer. An array goes straight to the heap.
+    #[cfg(feature = "alloc")]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_bytes(_bytes: &[u8], _codec: K) -> impl Iterator<Item = Self> {
-        core::iter::empty()
-    }
-
-    /// `bytes` themselves, for `u8`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn borrow_bytes(_bytes: &[u8]) -> Option<&[Self]> {
-        None
-    }
-
-    /// An array of plain numbers in one step.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn array_from_bytes<const N: usize>(_bytes: &[u8], _codec: K) -> Option<[Self; N]> {
-        None
+    fn read_boxed(codec: K, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<alloc::boxed::Box<Self>> {
+        Self::read(codec, ctx, input).map(alloc::boxed::Box::new)
     }
 }
 

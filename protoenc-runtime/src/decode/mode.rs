@@ -2,26 +2,18 @@
 
 use core::cell::Cell;
 use core::fmt::Debug;
-use core::ops::Range;
 
-use crate::error::{DecodeError, DecodeErrorKind, Detail, Site, Slot, Step, Stop};
-
-/// One stretch of the input, as `explain` shows it.
-#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
-pub struct Line<'v> {
-    pub(crate) bytes: Range<usize>,
-    /// For a bit field, which bits of those bytes are its own.
-    pub(crate) mask: Option<&'v [u8]>,
-    /// What the bytes are to their field, if not its value.
-    pub(crate) role: &'static str,
-    pub(crate) value: Option<&'v dyn Debug>,
-}
+use super::Line;
+use crate::error::{Cause, DecodeError, DecodeErrorKind, Site, Slot, Step, Stop};
 
 pub trait Mode: Copy {
+    /// Whether each field is read by a function that all fields of its type and layout share.
+    const OUTLINES: bool;
+    /// Whether it tells `explain` what it reads.
     const TRACED: bool = false;
 
     /// Where failures go. A pass that has such a place checks field by field; the other checks a run at once.
-    fn findings(&self) -> Option<&Findings>;
+    fn report(&self) -> Option<&Report>;
 
     // These are called only if `TRACED`.
     fn enter(self, _step: Step) {}
@@ -35,69 +27,53 @@ pub trait Mode: Copy {
 }
 
 /// What a careful pass has learnt.
-pub struct Findings {
-    pub(super) trail: Slot<DecodeError>,
+pub struct Report {
+    pub(super) error: Slot<DecodeError>,
     /// How long the input has to be at least.
     pub(super) floor: Cell<usize>,
 }
 
-impl Findings {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+impl Report {
+    #[inline]
     pub(crate) fn new() -> Self {
-        Self { trail: Slot::new(), floor: Cell::new(0) }
+        Self { error: Slot::new(), floor: Cell::new(0) }
     }
 
     #[cold]
     #[inline(never)]
-    pub(super) fn fail(&self, start: u64, bounded: bool, kind: DecodeErrorKind, detail: Detail) -> Stop {
-        self.trail.record(DecodeError::detailed(kind, detail).place(start as usize, bounded))
+    pub(super) fn fail(&self, start: usize, bounded: bool, cause: Cause<DecodeErrorKind>) -> Stop {
+        self.error.record(DecodeError::from_cause(cause).locate(start, bounded))
     }
 
     #[cold]
-    #[inline(never)]
+    #[cfg_attr(small, inline(always))]
     pub(crate) fn error(&self, input_len: usize) -> DecodeError {
-        self.trail.take().need_at_least(self.floor.get().saturating_sub(input_len))
+        self.error.take().need_at_least(self.floor.get().saturating_sub(input_len))
     }
 }
 
+/// The pass that only succeeds or fails. A small build does without it.
 #[derive(Clone, Copy)]
 pub(crate) struct Fast;
 
 impl Mode for Fast {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn findings(&self) -> Option<&Findings> {
+    const OUTLINES: bool = false;
+
+    #[inline]
+    fn report(&self) -> Option<&Report> {
         None
     }
 }
 
+/// The pass that says why it fails.
 #[derive(Clone, Copy)]
-pub(crate) struct Careful<'f>(pub(crate) &'f Findings);
+pub(crate) struct Careful<'r, const OUTLINES: bool>(pub(crate) &'r Report);
 
-impl Mode for Careful<'_> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn findings(&self) -> Option<&Findings> {
+impl<const OUTLINES: bool> Mode for Careful<'_, OUTLINES> {
+    const OUTLINES: bool = OUTLINES;
+
+    #[inline]
+    fn report(&self) -> Option<&Report> {
         Some(self.0)
     }
 }
-
-/// `(&Shown(value)).shown()` gives the value if its type is `Debug`, without requiring that: method lookup tries
-/// [`ViaDebug`] before it adds the reference that [`ViaNothing`] needs.
-pub struct Shown<'v, T>(pub &'v T);
-
-pub trait ViaDebug {
-    fn shown(&self) -> Option<&dyn Debug>;
-}
-
-impl<T: Debug> ViaDebug for Shown<'_, T> {
-    fn shown(&self) -> Option<&dyn Debug> {
-        Some(self.0)
-    }
-}
-
-pub trait ViaNothing {
-    fn shown(&self) -> Option<&dyn Debug> {
-        None
-    }
-}
-
-impl<T> ViaNothing for &Shown<'_, T> {}

@@ -1,15 +1,32 @@
 //! The position in the input, which is also what users' codecs read from.
 
-use super::{Careful, Decode, Findings, Input, WireDecode};
-use crate::codec::Whole;
-use crate::encode::NoContext;
+use core::cell::Cell;
+
+use super::{Careful, Input, Report, Stack, WireDecode};
 use crate::error::{DecodeError, Fault};
+use crate::layout::{Empties, NoContext, Rivals, SMALL};
 
 /// The buffer that the input is part of, if decoded `Bytes` can share it.
 #[cfg(feature = "bytes")]
 pub(crate) type Owner<'de> = Option<&'de bytes::Bytes>;
 #[cfg(not(feature = "bytes"))]
 pub(crate) type Owner<'de> = Option<&'de core::convert::Infallible>;
+
+/// What has been noticed so far. Most of it says whether the bytes would mean the same if they were copied elsewhere.
+#[derive(Clone, Copy)]
+pub(crate) struct Notes {
+    /// Whether a value has taken all that was left of the enclosing length.
+    pub(crate) is_open: bool,
+    /// The last value that was chosen by looking at bytes which may lie beyond it.
+    pub(crate) rivals: Option<Rivals>,
+    /// How many lengths enclose that value, the innermost of which limits the look.
+    pub(crate) rivals_within: u32,
+    /// How far the choice of any earlier such value has looked.
+    pub(crate) reach: usize,
+    pub(crate) empties: Empties,
+    /// Whether nesting has been refused. A careful pass takes other amounts of stack, so it may not find that again.
+    pub(super) is_too_deep: bool,
+}
 
 /// Where a [`FieldDecode`](crate::FieldDecode) or an [`IntCodec`](crate::IntCodec) reads.
 ///
@@ -19,34 +36,44 @@ pub struct Reader<'de> {
     /// The unread part of `whole`, up to the end of the enclosing length.
     pub(crate) rest: &'de [u8],
     pub(crate) whole: &'de [u8],
-    /// Whether `rest` ends at a length, so that more input cannot extend it.
-    pub(crate) bounded: bool,
+    /// How many lengths enclose `rest`.
+    pub(crate) lengths: u32,
     /// Whether a codec has looked at its surroundings, so that its bytes may mean something else in another place.
-    pub(crate) anchored: core::cell::Cell<bool>,
-    /// Whether the last value has taken what was left, and so cannot be copied in front of other bytes.
-    pub(crate) open: bool,
-    pub(crate) depth_left: u32,
-    pub(crate) empty_elements: usize,
+    pub(crate) anchored: Cell<bool>,
+    pub(crate) notes: Notes,
+    pub(super) depth_left: u32,
+    pub(super) stack: Stack,
     pub(crate) owner: Owner<'de>,
 }
 
 impl<'de> Reader<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn new(whole: &'de [u8], depth_left: u32, owner: Owner<'de>) -> Self {
-        Self {
-            rest: whole,
-            whole,
-            bounded: false,
-            anchored: false.into(),
-            open: false,
-            depth_left,
-            empty_elements: 0,
-            owner,
-        }
+    pub(crate) fn new(whole: &'de [u8], depth_left: u32, stack: Stack, owner: Owner<'de>) -> Self {
+        let notes = Notes {
+            is_open: false,
+            rivals: None,
+            rivals_within: 0,
+            reach: 0,
+            empties: Empties::NONE,
+            is_too_deep: false,
+        };
+        Self { rest: whole, whole, lengths: 0, anchored: Cell::new(false), notes, depth_left, stack, owner }
+    }
+
+    /// The last rivals, unless a length has ended since, which hides what follows from them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn open_rivals(&self) -> Option<Rivals> {
+        self.notes.rivals.filter(|_| self.notes.rivals_within <= self.lengths)
+    }
+
+    /// Takes over the progress of a fork. The other fields are left alone, so the optimiser still knows them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn follow(&mut self, fork: Self) {
+        (self.rest, self.anchored, self.notes) = (fork.rest, fork.anchored, fork.notes);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn fork(&self) -> Self {
+    pub(super) fn fork(&self) -> Self {
         Self { anchored: self.anchored.clone(), ..*self }
     }
 
@@ -60,9 +87,9 @@ impl<'de> Reader<'de> {
         #[cold]
         #[inline(never)]
         fn error(needed: usize, offset: usize, bounded: bool) -> DecodeError {
-            DecodeError::incomplete(needed).place(offset, bounded)
+            DecodeError::incomplete(needed).locate(offset, bounded)
         }
-        error(len - self.rest.len(), self.offset(), self.bounded).evident()
+        error(len - self.rest.len(), self.offset(), self.lengths > 0).marked()
     }
 
     /// Reads one byte.
@@ -105,29 +132,32 @@ impl<'de> Reader<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn take_with<T: WireDecode<'de>>(&mut self, ctx: T::Context) -> Result<T, DecodeError> {
         // Careful from the start: a second pass here would double the work at each level of a recursive codec.
-        let findings = Findings::new();
-        let mut input = Input::new(self.fork(), Careful(&findings));
-        let result = <T as Decode<'de, Whole, T::Context>>::read(Whole::default(), ctx, &mut input);
-        let Ok(value) = result else { return Err(findings.error(self.whole.len()).evident()) };
-        *self = input.reader;
+        let report = Report::new();
+        let mut input = Input::new(self.fork(), Careful::<SMALL>(&report));
+        let result = input.descend().and_then(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |_| input.message(ctx),
+        );
+        let Ok(value) = result else { return Err(report.error(self.whole.len()).marked()) };
+        self.follow(input.reader);
         Ok(value)
     }
 
     /// The bytes that are left, without reading them.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn remaining(&self) -> &'de [u8] {
         self.rest
     }
 
     /// The offset of the next byte in [`input`](Self::input).
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn position(&self) -> usize {
         self.anchored.set(true);
         self.offset()
     }
 
     /// The whole input, for formats that point into it, as DNS names do.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn input(&self) -> &'de [u8] {
         self.anchored.set(true);
         self.whole

@@ -1,10 +1,9 @@
 //! An input with its settings, and the two passes over it.
 
 use super::reader::Owner;
-use super::{Careful, Decode, Fast, Findings, Input, Mode, Reader, WireDecode};
-use crate::codec::Whole;
-use crate::encode::NoContext;
-use crate::error::{DecodeError, Fault, Stop};
+use super::{Careful, Decode, Fast, Input, Mode, Reader, Report, Stack, WireDecode};
+use crate::error::{DecodeError, DecodeErrorKind, Fault, Outcome, Site, Step};
+use crate::layout::{NoContext, SMALL, Whole};
 
 /// Bytes to decode with settings other than the defaults.
 ///
@@ -24,6 +23,7 @@ pub struct Source<'de> {
     bytes: &'de [u8],
     owner: Owner<'de>,
     max_depth: u32,
+    max_stack: Option<usize>,
 }
 
 impl<'de> Source<'de> {
@@ -33,7 +33,7 @@ impl<'de> Source<'de> {
     /// A source with the default settings.
     #[inline]
     pub const fn new(bytes: &'de [u8]) -> Self {
-        Self { bytes, owner: None, max_depth: Self::DEFAULT_MAX_DEPTH }
+        Self { bytes, owner: None, max_depth: Self::DEFAULT_MAX_DEPTH, max_stack: None }
     }
 
     /// A source whose `Bytes` fields share `bytes` instead of copying from it.
@@ -43,11 +43,32 @@ impl<'de> Source<'de> {
         Self { owner: Some(bytes), ..Self::new(bytes) }
     }
 
-    /// Sets how deep derived types may nest; the outermost one counts. Each level takes stack.
+    /// Sets how deep derived types may nest; the outermost one counts.
     #[inline]
     #[must_use]
     pub const fn max_depth(self, max_depth: u32) -> Self {
         Self { max_depth, ..self }
+    }
+
+    /// Sets how many bytes of stack the nesting of pointers, lists and codecs may take, whatever its depth. More is
+    /// [`TooDeep`](DecodeErrorKind::TooDeep) too.
+    ///
+    /// The default is 8 KiB for each level of [`max_depth`](Self::max_depth), and at least 1 MiB: half of what a new
+    /// thread has. The outermost level is not counted.
+    ///
+    /// ```
+    /// use protoenc::{DecodeErrorKind, Source, WireDecode};
+    ///
+    /// #[derive(WireDecode, Debug)]
+    /// struct Tree(#[wire(count = u8)] Vec<Tree>);
+    ///
+    /// let error = Source::new(&[1; 100]).max_stack(1000).decode::<Tree>().unwrap_err();
+    /// assert_eq!(error.kind(), DecodeErrorKind::TooDeep);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub const fn max_stack(self, bytes: usize) -> Self {
+        Self { max_stack: Some(bytes), ..self }
     }
 
     /// As [`WireDecode::decode`].
@@ -65,48 +86,84 @@ impl<'de> Source<'de> {
     /// As [`WireDecode::decode_with`].
     #[inline]
     pub fn decode_with<T: WireDecode<'de>>(self, ctx: T::Context) -> Result<(T, &'de [u8]), DecodeError> {
-        match self.pass(Fast, ctx, false) {
-            Ok(decoded) => Ok(decoded),
-            Err(_) => Err(Self::diagnose::<T>(self.bytes, self.max_depth, ctx, false).evident()),
-        }
+        self.passes(ctx, false)
     }
 
     /// As [`WireDecode::decode_exact_with`].
     #[inline]
     pub fn decode_exact_with<T: WireDecode<'de>>(self, ctx: T::Context) -> Result<T, DecodeError> {
-        match self.pass(Fast, ctx, true) {
-            Ok((value, _)) => Ok(value),
-            Err(_) => Err(Self::diagnose::<T>(self.bytes, self.max_depth, ctx, true).evident()),
+        self.passes(ctx, true).map(|(value, _)| value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn passes<T: WireDecode<'de>>(self, ctx: T::Context, exact: bool) -> Result<(T, &'de [u8]), DecodeError> {
+        if SMALL {
+            return self.careful(ctx, exact);
+        }
+        let mut input = self.input(Fast);
+        match read(ctx, exact, &mut input) {
+            Ok(value) => Ok((value, input.rest())),
+            Err(_) => {
+                let (limits, was_too_deep) = ((self.max_depth, self.stack_limit()), input.reader.notes.is_too_deep);
+                Err(diagnose::<T>(self.bytes, limits, ctx, (exact, was_too_deep)).marked())
+            }
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn pass<T: WireDecode<'de>, M: Mode>(
-        self,
-        mode: M,
-        ctx: T::Context,
-        exact: bool,
-    ) -> Result<(T, &'de [u8]), Stop> {
-        let mut input = Input::new(Reader::new(self.bytes, self.max_depth, self.owner), mode);
-        let value = <T as Decode<'de, Whole, T::Context>>::read(Whole::default(), ctx, &mut input)?;
-        if exact && !input.rest().is_empty() {
-            let name = <T as Decode<'de, Whole, T::Context>>::NAME.unwrap_or(&"input");
-            input.record(
-                name,
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |input| input.nothing_left(input.rest().len() as u64),
-            )?;
-        }
+    fn careful<T: WireDecode<'de>>(self, ctx: T::Context, exact: bool) -> Result<(T, &'de [u8]), DecodeError> {
+        let report = Report::new();
+        let mut input = self.input(Careful::<true>(&report));
+        let Ok(value) = read(ctx, exact, &mut input) else { return Err(report.error(self.bytes.len()).marked()) };
         Ok((value, input.rest()))
     }
 
-    #[cold]
-    #[inline(never)]
-    fn diagnose<T: WireDecode<'de>>(bytes: &'de [u8], max_depth: u32, ctx: T::Context, exact: bool) -> DecodeError {
-        let findings = Findings::new();
-        match Self::new(bytes).max_depth(max_depth).pass::<T, _>(Careful(&findings), ctx, exact) {
-            Ok(_) => DecodeError::custom("a codec or an expression refused the input once, but not a second time"),
-            Err(_) => findings.error(bytes.len()),
-        }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn input<M: Mode>(self, mode: M) -> Input<'de, M> {
+        Input::new(Reader::new(self.bytes, self.max_depth, Stack::new(self.stack_limit()), self.owner), mode)
     }
+
+    #[inline]
+    fn stack_limit(self) -> usize {
+        const KIB: usize = 1024;
+        let levels = usize::try_from(self.max_depth.max(Self::DEFAULT_MAX_DEPTH)).unwrap_or(usize::MAX);
+        self.max_stack.unwrap_or(levels.saturating_mul(8 * KIB))
+    }
+}
+
+/// Says why the fast pass has failed. It takes the settings one by one, so that the fast pass need not store them.
+#[cold]
+#[inline(never)]
+fn diagnose<'de, T: WireDecode<'de>>(
+    bytes: &'de [u8],
+    (max_depth, max_stack): (u32, usize),
+    ctx: T::Context,
+    (exact, was_too_deep): (bool, bool),
+) -> DecodeError {
+    let mut error = match Source::new(bytes).max_depth(max_depth).max_stack(max_stack).careful::<T>(ctx, exact) {
+        Err(error) => return error,
+        Ok(_) if was_too_deep => DecodeError::new(DecodeErrorKind::TooDeep),
+        Ok(_) => DecodeError::custom("a codec or an expression refused the input once, but not a second time"),
+    };
+    error.path_mut().enclose(Step::Site(name::<T>()));
+    error
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn name<'de, T: WireDecode<'de>>() -> Site {
+    Site::first(<T as Decode<'de, Whole, T::Context>>::NAME.unwrap_or(&"input"))
+}
+
+/// One pass over a whole message.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn read<'de, T: WireDecode<'de>>(
+    ctx: T::Context,
+    exact: bool,
+    input: &mut Input<'de, impl Mode>,
+) -> Outcome<T> {
+    let result = input.message(ctx);
+    if exact && result.is_ok() {
+        input.nothing_follows(name::<T>())?;
+    }
+    result
 }

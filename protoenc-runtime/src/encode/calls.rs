@@ -1,25 +1,9 @@
 //! The calls that users make.
 
 use super::{Encode, EncodeAnywhere, passes};
-use crate::codec::Whole;
 use crate::error::EncodeError;
+use crate::layout::{NoContext, Whole};
 use crate::raw::Sink;
-
-/// The context of a type that takes none.
-#[diagnostic::on_unimplemented(
-    message = "this type needs a context of type `{Self}`",
-    label = "no context given",
-    note = "use the call that ends in `_with`, and pass the context first"
-)]
-#[doc(hidden)]
-pub trait NoContext {
-    const NONE: Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl NoContext for () {
-    const NONE: Self = ();
-}
 
 /// A type with a wire layout, which can be measured and written. Derive it; for a field that needs code of its own,
 /// write a [`FieldEncode`](crate::FieldEncode).
@@ -96,7 +80,7 @@ pub trait WireEncode: EncodeAnywhere<<Self as WireEncode>::Context> {
     /// [`encoded_len`](Self::encoded_len) with a context.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encoded_len_with(&self, ctx: Self::Context) -> Result<usize, EncodeError> {
-        passes::encoded_len(self, ctx)
+        passes::size(self, ctx)
     }
 
     /// [`encode`](Self::encode) with a context.
@@ -115,6 +99,6 @@ pub trait WireEncode: EncodeAnywhere<<Self as WireEncode>::Context> {
     #[cfg(feature = "alloc")]
     #[inline]
     fn encode_to_vec_with(&self, ctx: Self::Context) -> Result<alloc::vec::Vec<u8>, EncodeError> {
-        passes::to_vec(self, ctx).map(|(bytes, _)| bytes)
+        passes::to_vec(self, ctx).map(|(bytes, ..)| bytes)
     }
 }

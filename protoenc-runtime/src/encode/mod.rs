@@ -1,45 +1,35 @@
 //! Encoding: add up the size, reserve once, write once, commit. Where there is room already, just write and commit.
+//!
+//! A layout has one `write`. The size pass runs it on an [`Output`] that adds up lengths instead of storing bytes.
 
-#[doc(hidden)]
-mod apart;
 mod calls;
 #[doc(hidden)]
-mod ends;
+mod lookahead;
 #[doc(hidden)]
-mod leaf;
-#[doc(hidden)]
-mod numbers;
+mod outline;
 #[doc(hidden)]
 mod output;
 mod passes;
 #[doc(hidden)]
-mod patch;
+mod put;
 #[doc(hidden)]
-mod sizer;
-#[doc(hidden)]
-mod trail;
+mod span;
 mod writer;
 
-pub use calls::{NoContext, WireEncode};
-pub use leaf::Leaf;
-pub use numbers::Numbers;
-pub use output::Output;
+pub use calls::WireEncode;
+pub use lookahead::Lookahead;
+pub use output::{Output, Pass, Sizing};
+pub(crate) use passes::TRIAL_ROOM;
 #[cfg(feature = "tokio")]
 pub(crate) use passes::encode_at_most;
 #[cfg(feature = "alloc")]
 pub(crate) use passes::to_vec;
-pub use sizer::Sizer;
-pub(crate) use trail::TRIAL_BITS;
-pub use trail::Trail;
+pub use span::{Gap, Span};
 pub use writer::Writer;
 
-use crate::codec::{Closed, Open, Plain};
-use crate::error::{Site, Stop};
-use crate::order::{Big, Endian, Little, NoOrder};
-use crate::shape::Shape;
-
-pub(crate) const EARLIER_VARIANT: &str = "the bytes would read back as an earlier variant";
-pub(crate) const CONTAINS_NUL: &str = "the text contains a NUL byte, which would end it early";
+use crate::error::{Names, Outcome};
+use crate::layout::{Big, Closed, Endian, Little, NoOrder, Open, Plain, Shape};
+use crate::raw::Number;
 
 /// A value that can be written in the layout `K` under the context `C`.
 #[diagnostic::on_unimplemented(
@@ -51,48 +41,20 @@ pub(crate) const CONTAINS_NUL: &str = "the text contains a NUL byte, which would
 #[doc(hidden)]
 pub trait Encode<K, C> {
     const SHAPE: Shape;
+    // These three are not part of the shape, since a recursive type asks for them while it works out its own.
     /// The constant bytes that every value starts with.
     const MAGIC: &'static [u8] = &[];
-    /// A byte that no value starts with.
-    const NEVER_FIRST: Option<u8> = None;
     /// The name of a derived type.
-    const NAME: Option<Site> = None;
-    /// The size of a plain number, whose slices [`write_all`](Self::write_all) writes in bulk.
-    const WIDTH: Option<usize> = None;
+    const NAME: Option<Names> = None;
+    /// Present for an integer or a float in its own width, whose slices are written in bulk.
+    const NUMBER: Option<Number<Self, K>> = None;
 
-    /// Adds the size, refusing what does not fit its prefix or limit.
-    fn size(&self, codec: K, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop>;
+    fn write(&self, codec: K, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome;
 
-    fn write(&self, codec: K, ctx: C, out: &mut Output<'_>) -> Result<(), Stop>;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaf(&self, _codec: K) -> Leaf<'_> {
-        Leaf::Other
-    }
-
-    /// A plain number of up to eight bytes, as the unsigned integer with the same bits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn bits(&self) -> u64 {
-        0
-    }
-
-    /// `items` themselves, for `u8`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn as_bytes(_items: &[Self]) -> Option<&[u8]>
-    where
-        Self: Sized,
-    {
+    /// What `write` would write, if that is just bytes of the value. Their length can then go first without a gap.
+    #[inline]
+    fn as_bytes(&self, _codec: K) -> Option<&[u8]> {
         None
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_all(items: &[Self], codec: K, ctx: C, out: &mut Output<'_>) -> Result<(), Stop>
-    where
-        Self: Sized,
-        K: Copy,
-        C: Copy,
-    {
-        items.iter().try_for_each(|item| item.write(codec, ctx, out))
     }
 }
 

@@ -1,245 +1,241 @@
-//! The write pass.
+//! The cursor that codecs write to, and its ways to fail.
 
-use super::ends::Ends;
-use super::{Encode, Sizer, Trail};
-use crate::codec::empty_allowance;
-use crate::error::{EncodeErrorKind, Site, Step, Stop};
+use core::cell::Cell;
+use core::marker::PhantomData;
+
+use super::Lookahead;
+use crate::error::{BAD_AMOUNT, Cause, EncodeError, EncodeErrorKind, Names, Outcome, Site, Slot, Step, Stop};
+use crate::layout::{Empties, SMALL};
 use crate::raw::Window;
-use crate::shape::Shape;
 
-/// What the write pass remembers besides its position.
-#[derive(Clone, Copy)]
-pub(super) struct Notes {
-    pub(super) site: Site,
-    pub(super) ends: Ends,
-    pub(super) empty_elements: usize,
+/// No message is longer, since no allocation is.
+pub(super) const NO_LIMIT: usize = isize::MAX as usize;
+
+/// What an [`Output`] does with its bytes. It is a type, so that each pass is compiled without the other's code.
+pub trait Pass {
+    const SIZES: bool;
 }
 
-impl Notes {
-    pub(super) const NEW: Self = Self { site: &"", ends: Ends::NONE, empty_elements: 0 };
+pub struct Writing;
+
+impl Pass for Writing {
+    const SIZES: bool = false;
 }
 
-/// The cursor of the write pass. Each primitive checks its own bounds; [`require`](Self::require) lets the optimiser
-/// drop those checks.
-pub struct Output<'w> {
-    pub(super) window: Window<'w>,
-    pub(super) notes: Notes,
-    pub(crate) trail: Trail<'w>,
+/// A small build has one copy of the code for both passes, which it tells apart at run time.
+#[cfg(small)]
+pub type Sizing = Writing;
+
+#[cfg(not(small))]
+pub struct Sizing;
+
+#[cfg(not(small))]
+impl Pass for Sizing {
+    const SIZES: bool = true;
 }
 
-impl<'w> Output<'w> {
-    /// Runs `body` with an output over `window`, and gives the window back.
+/// What all the outputs of one message share. Only rare paths touch it.
+pub(crate) struct Ledger {
+    pub(super) error: Slot<EncodeError>,
+    pub(crate) empties: Cell<Empties>,
+    /// Whether a user's codec has asked for its position.
+    pub(super) anchored: Cell<bool>,
+}
+
+impl Ledger {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn run<R>(
-        window: Window<'w>,
-        notes: &mut Notes,
-        trail: Trail<'w>,
-        body: impl FnOnce(&mut Self) -> R,
-    ) -> (Window<'w>, R) {
-        let mut out = Self { window, notes: *notes, trail };
-        let result = body(&mut out);
-        *notes = out.notes;
-        (out.window, result)
+    pub(super) fn new() -> Self {
+        Self { error: Slot::new(), empties: Cell::new(Empties::NONE), anchored: Cell::new(false) }
+    }
+}
+
+/// How a pass behaves. These are constants wherever the code is inlined.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rules {
+    pub(super) sizes: bool,
+    /// A trial is a write pass with no size pass before it. It records no errors: if it fails, the two passes follow.
+    pub(super) is_trial: bool,
+    /// Whether a length of varying width may move its payload instead of measuring it first.
+    pub(super) may_move: bool,
+}
+
+/// All of an output that is plain data.
+#[derive(Clone, Copy)]
+pub(super) struct State {
+    pub(super) rules: Rules,
+    pub(super) site: Site,
+    pub(super) lookahead: Lookahead,
+    /// In a size pass: the size so far, and the most that it may come to.
+    pub(super) total: usize,
+    pub(super) limit: usize,
+}
+
+impl State {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn new(rules: Rules) -> Self {
+        Self { rules, site: Site::NONE, lookahead: Lookahead::NONE, total: 0, limit: NO_LIMIT }
+    }
+}
+
+/// Stores bytes in the write pass, and adds up their lengths in the size pass.
+///
+/// Each primitive checks its own bounds; [`require`](Self::require) lets the optimiser drop those checks.
+pub struct Output<'w, P> {
+    pub(super) window: Window<'w>,
+    pub(crate) ledger: &'w Ledger,
+    pub(super) state: State,
+    pass: PhantomData<P>,
+}
+
+impl<'w, P: Pass> Output<'w, P> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn new(window: Window<'w>, ledger: &'w Ledger, state: State) -> Self {
+        Self { window, ledger, state, pass: PhantomData }
     }
 
-    /// The number of bytes written.
+    /// Runs `body` on an output that goes on from where `window` is. Also returns the state that it ends in.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn mark(&self) -> u64 {
-        self.window.position() as u64
+    pub(super) fn lend(
+        window: &mut Window<'_>,
+        ledger: &Ledger,
+        state: State,
+        body: impl FnOnce(&mut Output<'_, P>) -> Outcome,
+    ) -> (Outcome, State) {
+        window.lend(
+            ledger,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |window, ledger| {
+                let mut out = Output::new(window, ledger, state);
+                let result = body(&mut out);
+                (out.window, (result, out.state))
+            },
+        )
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn sizes(&self) -> bool {
+        if SMALL { self.state.rules.sizes } else { P::SIZES }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_trial(&self) -> bool {
+        self.state.rules.is_trial
+    }
+
+    /// Ends a trial, before a user's code that expects both passes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn stop_trial(&self) -> Outcome {
+        self.confirm_always(!self.is_trial())
+    }
+
+    /// The number of bytes so far.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn mark(&self) -> usize {
+        if self.sizes() { self.state.total } else { self.window.position() }
     }
 
     /// Names the field that comes next.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn at(&mut self, site: Site) -> &mut Self {
-        self.notes.site = site;
+    pub fn at(&mut self, site: u16) -> &mut Self {
+        self.state.site.number = site;
         self
     }
 
     /// Writes a derived type, and adds its current field to the path of an error.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn record(&mut self, site: Site, body: impl FnOnce(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
-        let outer = core::mem::replace(&mut self.notes.site, site);
+    pub fn record(&mut self, names: Names, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let outer = core::mem::replace(&mut self.state.site, Site::first(names));
         let result = body(self);
-        if result.is_err() {
-            self.trail.unwind(Step::Site(self.notes.site));
+        if result.is_err() && !self.is_trial() {
+            self.ledger.error.unwind_site(self.state.site);
         }
-        self.notes.site = outer;
+        self.state.site = outer;
         result
     }
 
-    /// Ends a trial before an expression that could give another result each time.
+    /// The size of what `body` would write here, for a length that has to go before it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn two_pass(&self) -> Result<(), Stop> {
-        self.trail.admit(Shape::TWO_PASS)
-    }
-
-    /// Runs a size pass from here, for something that has to be known before it is written.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn measure<T>(&mut self, body: impl FnOnce(&mut Sizer<'_>) -> Result<T, Stop>) -> Result<T, Stop> {
+    pub fn measure(&mut self, body: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome) -> Outcome<usize> {
         // Nothing has vetted the sizes that a trial meets, so it gives up on those that cannot fit.
-        let room = if self.trail.is_trial() { self.window.len() as u64 } else { u64::MAX };
-        let mut sizer = Sizer::exact(self.mark(), room, self.trail);
-        let result = body(sizer.at(self.notes.site));
-        self.notes.site = sizer.site;
-        result
-    }
-
-    /// Sizes a value whose codec gives it a fixed size. In a list, the size pass has then passed over it; and if it is
-    /// too long, writing it would fail for want of room, which does not say why.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn vet<T, K, C>(&mut self, value: &T, codec: K, ctx: C) -> Result<(), Stop>
-    where
-        T: Encode<K, C> + ?Sized,
-    {
-        if !T::SHAPE.fixed || self.trail.is_trial() {
-            return Ok(());
+        let limit = if self.is_trial() && !self.sizes() { self.window.len() } else { self.state.limit };
+        let (total, rules) = (self.mark(), Rules { sizes: true, ..self.state.rules });
+        let state = State { total, limit, rules, ..self.state };
+        let (result, after) = Output::lend(&mut self.window, self.ledger, state, body);
+        if result.is_err() {
+            self.state.site.number = after.site.number;
         }
-        self.measure(
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |sizer| value.size(codec, ctx, sizer),
-        )
+        result.map(|()| after.total - total)
     }
 
-    /// The one bounds check for a run of `len` bytes.
+    /// Adds the step that encloses the ones so far to the path of an error.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn require(&mut self, len: usize) -> Result<(), Stop> {
-        self.confirm(len == 0 || self.window.fits(len))
-    }
-
-    /// The one bounds check for a prefix and its payload.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn require_both(&mut self, width: usize, len: usize) -> Result<(), Stop> {
-        match u8::try_from(width) {
-            Ok(width) => self.confirm(self.window.fits_both(width, len)),
-            Err(_) => Ok(()),
+    pub(crate) fn unwind(&self, step: Step) {
+        if !self.is_trial() {
+            self.ledger.error.unwind(step);
         }
     }
 
-    /// Checks something that the size pass had established.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn confirm(&self, holds: bool) -> Result<(), Stop> {
-        if holds { Ok(()) } else { Err(self.trail.size_changed()) }
+    pub(crate) fn report(&self, error: EncodeError) -> Stop {
+        if self.is_trial() { Stop::now() } else { self.ledger.error.record(error) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn fail(&self, cause: Cause<EncodeErrorKind>) -> Stop {
+        #[cold]
+        #[inline(never)]
+        fn record(ledger: &Ledger, cause: Cause<EncodeErrorKind>) -> Stop {
+            ledger.error.record(EncodeError::from_cause(cause))
+        }
+        if self.is_trial() { Stop::now() } else { record(self.ledger, cause) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn refuse(&self, kind: EncodeErrorKind, message: &'static str) -> Stop {
+        self.fail(Cause::Message(kind, message))
+    }
+
+    /// What an expression gave, if that is valid.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn amount<T>(&self, amount: Option<T>) -> Outcome<T> {
+        let Some(amount) = amount else { return Err(self.refuse(EncodeErrorKind::OutOfRange, BAD_AMOUNT)) };
+        Ok(amount)
+    }
+
+    /// Fails with `SizeChanged` unless something `holds` that only a fickle codec, iterator or expression can break.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn confirm_always(&self, holds: bool) -> Outcome {
+        if holds { Ok(()) } else { Err(Stop::now()) }
+    }
+
+    // The size pass checks lengths, counts and limits. It leaves the rest to the write pass, which has the bytes.
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn confirm(&self, holds: bool) -> Outcome {
+        self.confirm_always(self.sizes() || holds)
     }
 
     /// Refuses a value that would read back as another.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn unambiguous(&self, holds: bool, otherwise: &'static str) -> Result<(), Stop> {
-        if holds { Ok(()) } else { Err(self.trail.refuse(EncodeErrorKind::Ambiguous, otherwise)) }
+    pub fn unambiguous(&self, holds: bool, otherwise: &'static str) -> Outcome {
+        if self.sizes() || holds { Ok(()) } else { Err(self.refuse(EncodeErrorKind::Ambiguous, otherwise)) }
     }
 
     /// Refuses a variant whose `when` is false.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn variant_applies(&self, holds: bool) -> Result<(), Stop> {
-        if holds { Ok(()) } else { Err(self.trail.refuse(EncodeErrorKind::Mismatch, "this variant's `when` is false")) }
+    pub fn variant_applies(&self, holds: bool) -> Outcome {
+        let message = "this variant's `when` is false";
+        if self.sizes() || holds { Ok(()) } else { Err(self.refuse(EncodeErrorKind::Mismatch, message)) }
     }
 
+    /// Counts the elements without bytes of the value at `start` against what a reader will accept.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_array<const N: usize>(&mut self, bytes: [u8; N]) -> Result<(), Stop> {
-        let done = self.window.put_array(bytes);
-        self.confirm(done.is_some())
-    }
-
-    /// Writes the lowest `len` bytes of `word`, lowest first; `len` is 1 to 8.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_word(&mut self, word: u64, len: usize) -> Result<(), Stop> {
-        if self.window.put_leading(word.to_le_bytes(), len).is_some() {
+    pub(crate) fn count_empties(&self, empties: Empties, start: usize) -> Outcome {
+        if self.sizes() || empties.count == 0 {
             return Ok(());
         }
-        // Within eight bytes of the end: two or three stores that overlap.
-        let from = |offset: usize| word.wrapping_shr(8 * offset as u32);
-        if len >= 4 {
-            self.put_leading((word as u32).to_le_bytes(), len - 4)?;
-            return self.put_array((from(len - 4) as u32).to_le_bytes());
-        }
-        self.put_leading([word as u8], len / 2)?;
-        self.put_leading([from(len / 2) as u8], len / 3)?;
-        self.put_array([from(len.wrapping_sub(1)) as u8])
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_leading<const N: usize>(&mut self, bytes: [u8; N], len: usize) -> Result<(), Stop> {
-        let done = self.window.put_leading(bytes, len);
-        self.confirm(done.is_some())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_bytes(&mut self, bytes: &[u8]) -> Result<(), Stop> {
-        let done = self.window.put_bytes(bytes);
-        self.confirm(done.is_some())
-    }
-
-    /// For a length that is constant, or seldom short.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_plainly(&mut self, bytes: &[u8]) -> Result<(), Stop> {
-        let done = self.window.put_plainly(bytes);
-        self.confirm(done.is_some())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_cstr(&mut self, text: &[u8]) -> Result<(), Stop> {
-        let Some(has_nul) = self.window.put_cstr(text) else { return Err(self.trail.size_changed()) };
-        self.unambiguous(!has_nul, super::CONTAINS_NUL)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn put_zeros(&mut self, len: usize) -> Result<(), Stop> {
-        let done = self.window.put_zeros(len);
-        self.confirm(done.is_some())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_each<T: Copy, const N: usize>(
-        &mut self,
-        items: &[T],
-        convert: impl Fn(T) -> [u8; N],
-    ) -> Result<(), Stop> {
-        let done = self.window.put_each(items, convert);
-        self.confirm(done.is_some())
-    }
-
-    /// Writes items of `size` bytes each, under one bounds check.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_records<T>(
-        &mut self,
-        items: &[T],
-        size: usize,
-        write: impl Fn(usize, &T, &mut Output<'_>) -> Result<(), Stop>,
-    ) -> Result<(), Stop> {
-        let (trail, mut notes) = (self.trail, self.notes);
-        let outcome = self.window.put_records(
-            items,
-            size,
-            &trail,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |index, item, window, trail| {
-                Output::run(
-                    window,
-                    &mut notes,
-                    *trail,
-                    #[cfg_attr(not(debug_assertions), inline(always))]
-                    |out| write(index, item, out).is_ok() && out.confirm(!out.window.fits(1)).is_ok(),
-                )
-            },
-        );
-        self.notes = notes;
-        let Some(Err(index)) = outcome else { return self.confirm(outcome.is_some()) };
-        trail.unwind(Step::Index(index));
-        Err(Stop(()))
-    }
-
-    /// What has been written from `mark` on.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn since(&mut self, mark: u64) -> &[u8] {
-        self.window.written().get(mark as usize..).unwrap_or_default()
-    }
-
-    /// Counts an element that took no bytes against what a reader will accept.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn count_empty(&mut self) -> Result<(), Stop> {
-        self.notes.empty_elements += 1;
-        if self.notes.empty_elements <= empty_allowance(self.window.position()) {
-            return Ok(());
-        }
-        Err(self.trail.refuse(EncodeErrorKind::TooLong, crate::codec::TOO_MANY_EMPTY))
+        let all = self.ledger.empties.get().then(empties, start);
+        self.ledger.empties.set(all);
+        if all.are_allowed() { Ok(()) } else { Err(self.refuse(EncodeErrorKind::TooLong, Empties::TOO_MANY)) }
     }
 }

@@ -1,131 +1,120 @@
 //! The order of the passes, for each kind of output.
 
-use super::output::Notes;
-use super::trail::TRIAL_BITS;
-use super::{Encode, Output, Sizer, Trail, WireEncode};
-use crate::codec::Whole;
-use crate::error::{Detail, EncodeError, EncodeErrorKind, Fault, Slot, Step, Stop};
-use crate::raw::{self, Sink, Window};
-use crate::shape::Shape;
+use super::output::{Ledger, NO_LIMIT, Rules, State, Writing};
+use super::{Encode, Lookahead, Output, Pass, Sizing, WireEncode};
+use crate::error::{Cause, EncodeError, EncodeErrorKind, Fault, Names, Outcome, Site, Step};
+use crate::layout::{Shape, Whole};
+use crate::raw::{self, Sink};
 
+/// The most room that a trial uses. A length that fits it also fits a prefix of 32 bits, which needs no check then.
+pub(crate) const TRIAL_ROOM: usize = if usize::BITS < 32 { NO_LIMIT } else { i32::MAX as usize };
+
+const SIZE: Rules = Rules { sizes: true, is_trial: false, may_move: false };
+const WRITE: Rules = Rules { sizes: false, ..SIZE };
+const TRIAL: Rules = Rules { is_trial: true, ..WRITE };
+
+/// Writes a value that is a message in itself, from wherever the output has got to.
+#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+pub(super) fn run<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, out: &mut Output<'_, impl Pass>) -> Outcome {
+    <T as Encode<Whole, T::Context>>::write(value, Whole::default(), ctx, out)?;
+    out.check_lookahead()
+}
+
+/// One pass over a whole message.
 #[cfg_attr(not(debug_assertions), inline(always))]
-const fn shape<T: WireEncode + ?Sized>() -> Shape {
-    <T as Encode<Whole, T::Context>>::SHAPE
-}
-
-/// Blames the message as a whole.
-#[cold]
-#[inline(never)]
-fn blame<T: WireEncode + ?Sized>(kind: EncodeErrorKind, detail: Detail, slot: &Slot<EncodeError>) -> Stop {
-    let stop = slot.record(EncodeError::detailed(kind, detail));
-    if let Some(name) = <T as Encode<Whole, T::Context>>::NAME {
-        slot.unwind(Step::Site(name));
+fn pass<T: WireEncode + ?Sized, P: Pass>(value: &T, ctx: T::Context, out: &mut Output<'_, P>) -> Outcome {
+    // A message of a fixed size is over too soon to repay asking what the processor can do. A trial gives up on one
+    // that cannot shuffle, and so needs no code for that case.
+    if const { !P::SIZES && !<T as Encode<Whole, T::Context>>::SHAPE.fixed } && !out.window.tune() {
+        out.stop_trial()?;
     }
-    stop
+    run(value, ctx, out)
 }
 
-#[cold]
-#[inline(never)]
-fn out_of_memory<T: WireEncode + ?Sized>(len: usize, slot: &Slot<EncodeError>) -> Stop {
-    blame::<T>(EncodeErrorKind::OutOfMemory, Detail::Number { negative: false, magnitude: len as u64 }, slot)
-}
-
+/// An error about the message as a whole.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn size<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, slot: &Slot<EncodeError>) -> Result<usize, Stop> {
-    let mut sizer = Sizer::hopeful(Trail::to(slot));
-    match <T as Encode<Whole, T::Context>>::size(value, Whole::default(), ctx, &mut sizer) {
-        Ok(()) if sizer.stands() && sizer.mark() <= isize::MAX as u64 => Ok(sizer.mark() as usize),
-        _ => size_exactly(value, ctx, u64::MAX, slot),
+fn blame<T: WireEncode + ?Sized>(cause: Cause<EncodeErrorKind>) -> EncodeError {
+    #[cold]
+    #[cfg_attr(not(small), inline(never))]
+    fn blame(name: Option<Names>, cause: Cause<EncodeErrorKind>) -> EncodeError {
+        let mut error = EncodeError::from_cause(cause);
+        if let Some(names) = name {
+            error.path_mut().enclose(Step::Site(Site::first(names)));
+        }
+        error
     }
+    blame(<T as Encode<Whole, T::Context>>::NAME, cause).marked()
 }
 
-#[cold]
-#[inline(never)]
-fn size_exactly<T: WireEncode + ?Sized>(
+/// A pass over a slice, which the size pass leaves alone. It has to end with the slice, or else by `limit`.
+#[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+fn over_slice<T: WireEncode + ?Sized, P: Pass>(
     value: &T,
     ctx: T::Context,
-    room: u64,
-    slot: &Slot<EncodeError>,
-) -> Result<usize, Stop> {
-    slot.clear();
-    let mut sizer = Sizer::exact(0, room, Trail::to(slot));
-    <T as Encode<Whole, T::Context>>::size(value, Whole::default(), ctx, &mut sizer)?;
-    match isize::try_from(sizer.mark()) {
-        Ok(len) if len >= 0 => Ok(len as usize),
-        _ => Err(blame::<T>(EncodeErrorKind::Overflow, Detail::None, slot)),
-    }
-}
-
-/// The write pass of a whole message.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn write<'w, T: WireEncode + ?Sized>(
-    value: &T,
-    ctx: T::Context,
-    mut window: Window<'w>,
-    notes: &mut Notes,
-    trail: Trail<'w>,
-) -> (Window<'w>, Result<(), Stop>) {
-    // A message of a fixed size is over too soon to repay the question. A trial is spared the code for old processors.
-    if !shape::<T>().fixed && !window.tune() && trail.is_trial() {
-        return (window, Err(Stop(())));
-    }
-    write_next(value, ctx, window, notes, trail)
-}
-
-/// Writes a value that is a message in itself, from wherever the window has got to.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn write_next<'w, T: WireEncode + ?Sized>(
-    value: &T,
-    ctx: T::Context,
-    window: Window<'w>,
-    notes: &mut Notes,
-    trail: Trail<'w>,
-) -> (Window<'w>, Result<(), Stop>) {
-    Output::run(
-        window,
-        notes,
-        trail,
+    bytes: &mut [u8],
+    (rules, limit): (Rules, usize),
+) -> Result<usize, EncodeError> {
+    let ledger = Ledger::new();
+    let (is_full, len) = raw::overwrite(
+        bytes,
+        &ledger,
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |out| {
-            trail.admit(shape::<T>())?;
-            <T as Encode<Whole, T::Context>>::write(value, Whole::default(), ctx, out)?;
-            out.check_ends()
+        |window, ledger| {
+            let mut out = Output::<P>::new(window, ledger, State { limit, ..State::new(rules) });
+            let len = pass(value, ctx, &mut out).map(|()| out.mark());
+            (out.window, len)
         },
-    )
+    );
+    match len {
+        Ok(len) if is_full && len <= limit => Ok(len),
+        Ok(_) => {
+            Err(blame::<T>(Cause::Bare(if is_full { EncodeErrorKind::Overflow } else { EncodeErrorKind::SizeChanged })))
+        }
+        Err(_) => Err(ledger.error.take()),
+    }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn filled<T: WireEncode + ?Sized>(full: bool, slot: &Slot<EncodeError>) -> Result<(), Stop> {
-    if full { Ok(()) } else { Err(blame::<T>(EncodeErrorKind::SizeChanged, Detail::None, slot)) }
+pub(super) fn size<T: WireEncode + ?Sized>(value: &T, ctx: T::Context) -> Result<usize, EncodeError> {
+    over_slice::<T, Sizing>(value, ctx, &mut [], (SIZE, NO_LIMIT))
 }
 
-/// Reserves `len` bytes and fills them.
+/// Reserves `len` bytes, and commits them if the write pass fills exactly those. Returns the checks that would wait for
+/// any bytes after them.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn append<T: WireEncode + ?Sized, S: Sink + ?Sized>(
     value: &T,
     ctx: T::Context,
     len: usize,
     sink: &mut S,
-    notes: &mut Notes,
-    slot: &Slot<EncodeError>,
-) -> Result<(), Stop> {
-    let outcome = raw::append(
+    ledger: &Ledger,
+) -> Result<Lookahead, EncodeError> {
+    let mut written = None;
+    let appended = raw::append(
         sink,
         len,
-        slot,
+        true,
+        ledger,
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |window, slot| write(value, ctx, window, notes, Trail::to(slot)),
+        |window, ledger| {
+            let mut out = Output::<Writing>::new(window, ledger, State::new(WRITE));
+            written = pass(value, ctx, &mut out).ok().map(|()| out.state.lookahead);
+            let commits = written.is_some() && out.mark() == len;
+            (out.window, commits)
+        },
     );
-    match outcome {
-        Some(full) => filled::<T>(full?, slot),
-        None => Err(out_of_memory::<T>(len, slot)),
+    match (appended, written) {
+        (Ok(_), Some(lookahead)) => Ok(lookahead),
+        (Err(false), _) => Err(out_of_memory::<T>(len)),
+        (_, Some(_)) => Err(blame::<T>(Cause::Bare(EncodeErrorKind::SizeChanged))),
+        (_, None) => Err(ledger.error.take()),
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn encoded_len<T: WireEncode + ?Sized>(value: &T, ctx: T::Context) -> Result<usize, EncodeError> {
-    let slot = Slot::new();
-    size(value, ctx, &slot).map_err(|_| slot.take())
+fn out_of_memory<T: WireEncode + ?Sized>(len: usize) -> EncodeError {
+    blame::<T>(Cause::Number(EncodeErrorKind::OutOfMemory, false, len as u64))
 }
 
 /// Appends a message, unless it has more than `max_len` bytes.
@@ -140,7 +129,7 @@ pub(crate) fn encode_at_most<T: WireEncode + ?Sized, S: Sink + ?Sized>(
     sink: &mut S,
 ) -> Result<usize, EncodeError> {
     #[inline(never)]
-    fn after_trial<T: WireEncode + ?Sized, S: Sink + ?Sized>(
+    fn outlined<T: WireEncode + ?Sized, S: Sink + ?Sized>(
         value: &T,
         ctx: T::Context,
         max_len: usize,
@@ -149,19 +138,24 @@ pub(crate) fn encode_at_most<T: WireEncode + ?Sized, S: Sink + ?Sized>(
         two_passes(value, ctx, max_len, sink)
     }
     // A fixed size costs nothing to find.
-    if const { shape::<T>().fixed || shape::<T>().two_pass } {
+    if const { matches!(<T as Encode<Whole, T::Context>>::SHAPE, Shape { fixed: true, .. } | Shape { two_pass: true, .. }) }
+    {
         return two_passes(value, ctx, max_len, sink);
     }
-    let written = raw::append_in_place(
+    let trial = raw::append(
         sink,
-        max_len.min((1 << TRIAL_BITS) - 1),
+        max_len.min(TRIAL_ROOM),
+        false,
+        &Ledger::new(),
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |window| write(value, ctx, window, &mut { Notes::NEW }, Trail::TRIAL),
+        |window, ledger| {
+            let mut out = Output::<Writing>::new(window, ledger, State::new(TRIAL));
+            let commits = pass(value, ctx, &mut out).is_ok();
+            (out.window, commits)
+        },
     );
-    match written {
-        Some(len) => Ok(len),
-        None => after_trial(value, ctx, max_len, sink),
-    }
+    let Ok(len) = trial else { return outlined(value, ctx, max_len, sink) };
+    Ok(len)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -171,13 +165,11 @@ fn two_passes<T: WireEncode + ?Sized, S: Sink + ?Sized>(
     max_len: usize,
     sink: &mut S,
 ) -> Result<usize, EncodeError> {
-    let slot = Slot::new();
-    let Ok(len) = size(value, ctx, &slot) else { return Err(slot.take()) };
+    let len = size(value, ctx)?;
     if len > max_len {
-        blame::<T>(EncodeErrorKind::TooLong, Detail::Limit { value: len as u64, limit: max_len as u64 }, &slot);
-        return Err(slot.take());
+        return Err(blame::<T>(Cause::Limit(EncodeErrorKind::TooLong, len as u64, max_len as u64)));
     }
-    append(value, ctx, len, sink, &mut { Notes::NEW }, &slot).map(|()| len).map_err(|_| slot.take())
+    append(value, ctx, len, sink, &Ledger::new()).map(|_| len)
 }
 
 /// A slice gets no trial, which could change bytes after the message.
@@ -187,42 +179,31 @@ pub(super) fn to_slice<T: WireEncode + ?Sized>(
     ctx: T::Context,
     buffer: &mut [u8],
 ) -> Result<usize, EncodeError> {
-    let slot = Slot::new();
-    let Ok(len) = size(value, ctx, &slot) else { return Err(slot.take()) };
-    let room = buffer.len();
-    let Some(buffer) = buffer.get_mut(..len) else { return Err(too_small(value, ctx, len, room).evident()) };
-    let (full, result) = raw::overwrite(
-        buffer,
-        &slot,
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        |window, slot| write(value, ctx, window, &mut { Notes::NEW }, Trail::to(slot)),
-    );
-    result.and_then(|()| filled::<T>(full, &slot)).map(|()| len).map_err(|_| slot.take())
+    let (len, room) = (size(value, ctx)?, buffer.len());
+    let Some(buffer) = buffer.get_mut(..len) else { return Err(too_small(value, ctx, len, room).marked()) };
+    over_slice::<T, Writing>(value, ctx, buffer, (WRITE, NO_LIMIT))
 }
 
 /// Sizes the value again to find the first field that does not fit.
 #[cold]
 #[inline(never)]
 fn too_small<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, len: usize, room: usize) -> EncodeError {
-    let (slot, kind) = (Slot::new(), EncodeErrorKind::BufferTooSmall);
-    if size_exactly(value, ctx, room as u64, &slot).is_ok() {
-        blame::<T>(kind, Detail::None, &slot);
+    let cause = Cause::Limit(EncodeErrorKind::BufferTooSmall, len as u64, room as u64);
+    match over_slice::<T, Sizing>(value, ctx, &mut [], (SIZE, room)) {
+        Ok(_) => blame::<T>(cause),
+        Err(error) => error.restate(cause),
     }
-    slot.take().restate(kind, Detail::Limit { value: len as u64, limit: room as u64 })
 }
 
-/// The value's bytes, and whether its end is open.
+/// The value's bytes, and what a message that contains them has to know.
 #[cfg(feature = "alloc")]
 #[inline]
 pub(crate) fn to_vec<T: WireEncode + ?Sized>(
     value: &T,
     ctx: T::Context,
-) -> Result<(alloc::vec::Vec<u8>, bool), EncodeError> {
-    let (slot, mut out, mut notes) = (Slot::new(), alloc::vec::Vec::new(), Notes::NEW);
-    let Ok(len) = size(value, ctx, &slot) else { return Err(slot.take()) };
-    let result = match out.try_reserve_exact(len) {
-        Ok(()) => append(value, ctx, len, &mut out, &mut notes, &slot),
-        Err(_) => Err(out_of_memory::<T>(len, &slot)),
-    };
-    result.map(|()| (out, notes.ends.is_open())).map_err(|_| slot.take())
+) -> Result<(alloc::vec::Vec<u8>, Lookahead, crate::layout::Empties), EncodeError> {
+    let (len, mut out, ledger) = (size(value, ctx)?, alloc::vec::Vec::new(), Ledger::new());
+    out.try_reserve_exact(len).map_err(|_| out_of_memory::<T>(len))?;
+    let lookahead = append(value, ctx, len, &mut out, &ledger)?;
+    Ok((out, lookahead, ledger.empties.get()))
 }

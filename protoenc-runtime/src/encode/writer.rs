@@ -1,10 +1,10 @@
 //! The cursor that users' codecs write to.
 
-use super::output::Notes;
-use super::{NoContext, Output, Trail, WireEncode, passes};
-use crate::error::{EncodeError, EncodeErrorKind, Fault, Slot, Stop};
+use super::output::{Ledger, Rules, State, Writing};
+use super::{Output, Pass, WireEncode, passes};
+use crate::error::{EncodeError, EncodeErrorKind, Fault, Outcome};
+use crate::layout::NoContext;
 use crate::raw::Window;
-use crate::shape::Shape;
 
 /// Where a [`FieldEncode`](crate::FieldEncode) or an [`IntCodec`](crate::IntCodec) writes.
 ///
@@ -20,45 +20,37 @@ use crate::shape::Shape;
 /// ```
 pub struct Writer<'w> {
     window: Window<'w>,
+    ledger: &'w Ledger,
+    rules: Rules,
     start: usize,
-    empty_elements: usize,
-    is_trial: bool,
-    /// Whether any call has returned an error.
+    /// Whether any call has found no room.
     has_failed: bool,
 }
 
-impl Output<'_> {
-    /// Hands the cursor to a user's codec, and checks the size that it promised, if any.
+impl<P: Pass> Output<'_, P> {
+    /// Hands the cursor to a user's codec in the write pass, and checks the size that it promised, if any.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn custom(
         &mut self,
-        shape: Shape,
+        fixed_len: Option<usize>,
         body: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
-    ) -> Result<(), Stop> {
-        let (start, trail, empty_elements) = (self.mark(), self.trail, &mut self.notes.empty_elements);
-        trail.admit(shape)?;
-        self.window.lend(
-            &(),
+    ) -> Outcome {
+        let (start, rules) = (self.mark(), self.state.rules);
+        let result = self.window.lend(
+            self.ledger,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |window, ()| {
-                let mut writer = Writer {
-                    start: window.position(),
-                    window,
-                    empty_elements: *empty_elements,
-                    is_trial: trail.is_trial(),
-                    has_failed: false,
-                };
-                let result = match body(&mut writer) {
-                    Err(error) => Err(trail.record(error)),
-                    // With no size to compare, nothing else would notice that the codec has passed over a failure.
-                    Ok(()) if trail.is_trial() && writer.has_failed => Err(Stop(())),
-                    Ok(()) => Ok(()),
-                };
-                *empty_elements = writer.empty_elements;
+            |window, ledger| {
+                let mut writer = Writer { window, ledger, rules, start, has_failed: false };
+                let result = body(&mut writer).map(|()| writer.has_failed);
                 (writer.window, result)
             },
-        )?;
-        self.confirm(!shape.fixed || self.mark() - start == shape.min as u64)
+        );
+        match result {
+            Err(error) => Err(self.report(error)),
+            // With no size to compare, nothing else would notice that the codec has passed over a failure.
+            Ok(true) if rules.is_trial => self.stop_trial(),
+            Ok(_) => self.confirm(fixed_len.is_none_or(|len| self.mark() - start == len)),
+        }
     }
 }
 
@@ -74,7 +66,7 @@ impl Writer<'_> {
             return Ok(());
         }
         self.has_failed = true;
-        Err(overrun().evident())
+        Err(overrun().marked())
     }
 
     /// Writes one byte.
@@ -113,24 +105,24 @@ impl Writer<'_> {
     /// Writes a derived value that takes a context.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn put_with<T: WireEncode + ?Sized>(&mut self, ctx: T::Context, value: &T) -> Result<(), EncodeError> {
-        let (slot, mut notes) = (Slot::new(), Notes::NEW);
-        let trail = if self.is_trial { Trail::TRIAL } else { Trail::to(&slot) };
-        notes.empty_elements = self.empty_elements;
-        let result = self.window.lend(
-            &trail,
+        let (result, _) = Output::<Writing>::lend(
+            &mut self.window,
+            self.ledger,
+            State::new(self.rules),
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |window, trail| passes::write_next(value, ctx, window, &mut notes, *trail),
+            |out| passes::run(value, ctx, out),
         );
-        self.empty_elements = notes.empty_elements;
-        if self.is_trial {
-            return self.fitted(result.ok());
+        match result {
+            Ok(_) => Ok(()),
+            Err(_) if self.rules.is_trial => self.fitted(None),
+            Err(_) => Err(self.ledger.error.take()),
         }
-        result.map_err(|_| slot.take())
     }
 
     /// The offset of the next byte from the start of the message.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn position(&self) -> usize {
+        self.ledger.anchored.set(true);
         self.window.position()
     }
 
@@ -143,6 +135,6 @@ impl Writer<'_> {
 
 impl core::fmt::Debug for Writer<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_struct("Writer").field("position", &self.position()).finish_non_exhaustive()
+        f.debug_struct("Writer").field("position", &self.window.position()).finish_non_exhaustive()
     }
 }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{Detail, Failed, FieldPath};
+use super::{Cause, FieldPath, Reason, Site, Step};
 
 /// Input that is malformed, or that only ends too early: [`needed`](Self::needed) tells which.
 ///
@@ -23,14 +23,13 @@ use super::{Detail, Failed, FieldPath};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct DecodeError {
-    failed: Failed,
-    kind: DecodeErrorKind,
-    offset: usize,
-    // A codec's own errors get their offset from the field that they pass through.
-    placed: bool,
+    reason: Reason<DecodeErrorKind>,
     path: FieldPath,
-    detail: Detail,
+    offset: usize,
 }
+
+/// The offset of a codec's own error, until the field that it passes through gives it one.
+const NO_OFFSET: usize = usize::MAX;
 
 /// What kind of mistake a [`DecodeError`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +63,7 @@ pub enum DecodeErrorKind {
     NotCanonical,
     /// A computed field disagrees with the fields that it describes.
     Mismatch,
-    /// Types nest deeper than the limit.
+    /// Types nest deeper than the limit on their depth, or on the stack that they take.
     TooDeep,
     /// `validate` or a codec refused the value.
     Invalid,
@@ -96,67 +95,68 @@ impl DecodeErrorKind {
 impl DecodeError {
     /// An error for a codec to return. The derived types around the codec add the path and the offset.
     pub const fn new(kind: DecodeErrorKind) -> Self {
-        Self::detailed(kind, Detail::None)
+        Self::from_cause(Cause::Bare(kind))
     }
 
     /// An error of the kind [`Invalid`](DecodeErrorKind::Invalid) with its own message.
     pub const fn custom(message: &'static str) -> Self {
-        Self::detailed(DecodeErrorKind::Invalid, Detail::Message(message))
+        Self::from_cause(Cause::Message(DecodeErrorKind::Invalid, message))
     }
 
     /// Says that at least `needed` more bytes must follow. Inside a complete length it becomes
     /// [`Truncated`](DecodeErrorKind::Truncated).
     pub const fn incomplete(needed: usize) -> Self {
-        Self::detailed(DecodeErrorKind::Incomplete, Detail::Needed { bytes: needed })
+        Self::from_cause(Cause::Needed(DecodeErrorKind::Incomplete, needed))
     }
 
-    pub(crate) const fn detailed(kind: DecodeErrorKind, detail: Detail) -> Self {
-        Self { kind, offset: 0, placed: false, failed: Failed::Yes, path: FieldPath::new(), detail }
+    pub(crate) const fn from_cause(cause: Cause<DecodeErrorKind>) -> Self {
+        Self::from_reason(Reason::Cause(cause))
+    }
+
+    pub(crate) const fn from_reason(reason: Reason<DecodeErrorKind>) -> Self {
+        Self { reason, path: FieldPath::EMPTY, offset: NO_OFFSET }
     }
 
     /// Gives the error its offset, unless it has one. No more input can help inside a `bounded` region.
     #[cold]
-    pub(crate) fn place(mut self, offset: usize, bounded: bool) -> Self {
-        if !self.placed {
-            (self.offset, self.placed) = (offset, true);
+    pub(crate) fn locate(mut self, offset: usize, bounded: bool) -> Self {
+        if self.offset == NO_OFFSET {
+            self.offset = offset;
         }
-        if bounded && self.kind == DecodeErrorKind::Incomplete {
-            (self.kind, self.detail) = (DecodeErrorKind::Truncated, Detail::None);
+        if bounded && self.kind() == DecodeErrorKind::Incomplete {
+            self.reason = Reason::Cause(Cause::Bare(DecodeErrorKind::Truncated));
         }
         self
     }
 
     /// Raises what an incomplete input needs to `floor`.
     pub(crate) fn need_at_least(mut self, floor: usize) -> Self {
-        match (&mut self.detail, u32::try_from(floor)) {
-            (Detail::Needed { bytes }, _) => *bytes = floor.max(*bytes),
-            (Detail::Unterminated { bytes, .. }, Ok(floor)) => *bytes = floor.max(*bytes),
-            (Detail::Unterminated { .. }, Err(_)) => self.detail = Detail::Needed { bytes: floor },
+        match &mut self.reason {
+            Reason::Cause(Cause::Needed(_, bytes)) => *bytes = floor.max(*bytes),
+            #[cfg(feature = "std")]
+            Reason::Cause(Cause::Awaited(_, bytes, _)) => *bytes = u32::try_from(floor).unwrap_or(u32::MAX).max(*bytes),
             _ => {}
         }
         self
     }
 
-    /// This error, at the place of another.
+    /// Another error at the same place.
     #[cfg(feature = "std")]
-    pub(crate) fn at_place_of(self, other: Self) -> Self {
-        Self { kind: self.kind, detail: self.detail, ..other }
+    pub(crate) fn restate(self, cause: Cause<DecodeErrorKind>) -> Self {
+        Self { reason: Reason::Cause(cause), ..self }
     }
 
     /// A terminator that has to arrive before decoding can get any further.
     #[cfg(feature = "std")]
     pub(crate) fn awaited_terminator(&self) -> Option<&'static [u8]> {
-        match self.detail {
-            Detail::Unterminated { terminator, .. } => Some(terminator),
-            _ => None,
-        }
+        if let Reason::Cause(Cause::Awaited(.., terminator)) = self.reason { Some(terminator) } else { None }
     }
 
     /// Says that the error is in this element of what the codec handles.
     #[cold]
     #[must_use]
     pub fn at_index(mut self, index: usize) -> Self {
-        self.path.enclose(super::Step::Index(index));
+        self.path.enclose(Step::Index(index));
         self
     }
 
@@ -164,13 +164,13 @@ impl DecodeError {
     #[cold]
     #[must_use]
     pub fn in_field(mut self, field: &'static &'static str) -> Self {
-        self.path.enclose(super::Step::Site(field));
+        self.path.enclose(Step::Site(Site::whole(field)));
         self
     }
 
     /// What went wrong.
     pub fn kind(&self) -> DecodeErrorKind {
-        self.kind
+        self.reason.kind()
     }
 
     /// The field in which it went wrong.
@@ -180,16 +180,16 @@ impl DecodeError {
 
     /// Where the offending bytes start, counted from the start of the input.
     pub fn offset(&self) -> usize {
-        self.offset
+        if self.offset == NO_OFFSET { 0 } else { self.offset }
     }
 
     /// `Some(n)` if the input only ends early and at least `n` more bytes are needed; `None` if no more input can help.
     pub fn needed(&self) -> Option<usize> {
-        match (self.kind, &self.detail) {
-            (DecodeErrorKind::Incomplete, Detail::Needed { bytes }) => Some(1.max(*bytes)),
-            (DecodeErrorKind::Incomplete, Detail::Unterminated { bytes, .. }) => Some(*bytes as usize),
-            (DecodeErrorKind::Incomplete, _) => Some(1),
-            _ => None,
+        match self.reason {
+            Reason::Cause(Cause::Needed(_, bytes)) => Some(bytes.max(1)),
+            #[cfg(feature = "std")]
+            Reason::Cause(Cause::Awaited(_, bytes, _)) => Some(bytes as usize),
+            _ => (self.kind() == DecodeErrorKind::Incomplete).then_some(1),
         }
     }
 }
@@ -197,29 +197,25 @@ impl DecodeError {
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.path.introduce(f)?;
-        self.detail.describe(self.kind.summary(), f)?;
-        if self.placed { write!(f, ", at byte {}", self.offset) } else { Ok(()) }
+        self.reason.describe(self.kind().summary(), f)?;
+        if self.offset != NO_OFFSET { write!(f, ", at byte {}", self.offset) } else { Ok(()) }
     }
 }
 
 impl fmt::Debug for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("DecodeError").field(&self.kind).field(&format_args!("{self}")).finish()
+        f.debug_tuple("DecodeError").field(&self.kind()).field(&format_args!("{self}")).finish()
     }
 }
 
 impl core::error::Error for DecodeError {}
 
 impl super::Fault for DecodeError {
-    const UNKNOWN: Self = Self::new(DecodeErrorKind::Invalid);
+    const UNRECORDED: Self = Self::new(DecodeErrorKind::Invalid);
 
+    #[inline]
     fn path_mut(&mut self) -> &mut FieldPath {
         &mut self.path
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn evident(self) -> Self {
-        Self { failed: Failed::Yes, ..self }
     }
 }
 

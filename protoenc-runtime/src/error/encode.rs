@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{Detail, Failed, FieldPath};
+use super::{Cause, FieldPath, Reason, Site, Step};
 
 /// A value that cannot be put on the wire as its layout describes.
 ///
@@ -21,10 +21,8 @@ use super::{Detail, Failed, FieldPath};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct EncodeError {
-    failed: Failed,
-    kind: EncodeErrorKind,
+    reason: Reason<EncodeErrorKind>,
     path: FieldPath,
-    detail: Detail,
 }
 
 /// What kind of mistake an [`EncodeError`] reports.
@@ -73,28 +71,32 @@ impl EncodeErrorKind {
 impl EncodeError {
     /// An error for a codec to return. The derived types around the codec add the path.
     pub const fn new(kind: EncodeErrorKind) -> Self {
-        Self::detailed(kind, Detail::None)
+        Self::from_cause(Cause::Bare(kind))
     }
 
     /// An error of the kind [`Invalid`](EncodeErrorKind::Invalid) with its own message.
     pub const fn custom(message: &'static str) -> Self {
-        Self::detailed(EncodeErrorKind::Invalid, Detail::Message(message))
+        Self::from_cause(Cause::Message(EncodeErrorKind::Invalid, message))
     }
 
-    pub(crate) const fn detailed(kind: EncodeErrorKind, detail: Detail) -> Self {
-        Self { kind, failed: Failed::Yes, path: FieldPath::new(), detail }
+    pub(crate) const fn from_cause(cause: Cause<EncodeErrorKind>) -> Self {
+        Self::from_reason(Reason::Cause(cause))
+    }
+
+    pub(crate) const fn from_reason(reason: Reason<EncodeErrorKind>) -> Self {
+        Self { reason, path: FieldPath::EMPTY }
     }
 
     /// Another error at the same place.
-    pub(crate) fn restate(self, kind: EncodeErrorKind, detail: Detail) -> Self {
-        Self { kind, detail, ..self }
+    pub(crate) fn restate(self, cause: Cause<EncodeErrorKind>) -> Self {
+        Self { reason: Reason::Cause(cause), ..self }
     }
 
     /// Says that the error is in this element of what the codec handles.
     #[cold]
     #[must_use]
     pub fn at_index(mut self, index: usize) -> Self {
-        self.path.enclose(super::Step::Index(index));
+        self.path.enclose(Step::Index(index));
         self
     }
 
@@ -102,13 +104,13 @@ impl EncodeError {
     #[cold]
     #[must_use]
     pub fn in_field(mut self, field: &'static &'static str) -> Self {
-        self.path.enclose(super::Step::Site(field));
+        self.path.enclose(Step::Site(Site::whole(field)));
         self
     }
 
     /// What went wrong.
     pub fn kind(&self) -> EncodeErrorKind {
-        self.kind
+        self.reason.kind()
     }
 
     /// The field in which it went wrong.
@@ -120,28 +122,25 @@ impl EncodeError {
 impl fmt::Display for EncodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.path.introduce(f)?;
-        self.detail.describe(self.kind.summary(), f)
+        self.reason.describe(self.kind().summary(), f)
     }
 }
 
 impl fmt::Debug for EncodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("EncodeError").field(&self.kind).field(&format_args!("{self}")).finish()
+        f.debug_tuple("EncodeError").field(&self.kind()).field(&format_args!("{self}")).finish()
     }
 }
 
 impl core::error::Error for EncodeError {}
 
 impl super::Fault for EncodeError {
-    const UNKNOWN: Self = Self::new(EncodeErrorKind::Invalid);
+    /// A write that finds no room records nothing, which keeps the code of each bounds check short.
+    const UNRECORDED: Self = Self::new(EncodeErrorKind::SizeChanged);
 
+    #[inline]
     fn path_mut(&mut self) -> &mut FieldPath {
         &mut self.path
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn evident(self) -> Self {
-        Self { failed: Failed::Yes, ..self }
     }
 }
 

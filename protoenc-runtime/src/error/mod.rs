@@ -3,72 +3,81 @@
 //! Inside the runtime a failure is the zero-sized [`Stop`]. The error itself waits in a [`Slot`], which only cold
 //! functions touch, so the hot path never builds, moves or drops one.
 
+mod cause;
 mod decode;
 mod encode;
 mod path;
 
 use core::cell::Cell;
-use core::fmt;
 use core::mem::ManuallyDrop;
 
+pub use cause::{Cause, Reason};
 pub use decode::{DecodeError, DecodeErrorKind};
 pub use encode::{EncodeError, EncodeErrorKind};
 pub(crate) use path::Step;
-pub use path::{FieldPath, Site};
+pub use path::{FieldPath, Names, Site};
 
-use crate::int::Wide;
+pub(crate) const BAD_AMOUNT: &str = "an expression gave no valid size";
 
 /// Says that encoding or decoding has failed.
 #[derive(Debug)]
-pub struct Stop(pub(crate) ());
+pub struct Stop(());
+
+/// The result of a step of encoding or decoding.
+pub type Outcome<T = ()> = Result<T, Stop>;
 
 impl Stop {
-    /// For a pass that keeps no error. It marks the branch that calls it as unlikely.
+    /// Also marks the branch that calls it as unlikely.
     #[cold]
     #[inline]
-    pub(crate) fn silently() -> Self {
+    pub(crate) fn now() -> Self {
         Self(())
     }
 }
 
-pub(crate) const BAD_AMOUNT: &str = "an expression gave no valid size";
-
-/// The field of an error in which a `Result` keeps its tag. Writing it anew after a cold function has made the error
-/// shows the optimiser that the result is no success, so the caller's hot path does not merge with the cold one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
-enum Failed {
-    Yes = 1,
-}
-
 /// What the two errors share.
-pub trait Fault {
-    const UNKNOWN: Self;
+pub trait Fault: Sized {
+    /// The error of a failure that has recorded none.
+    const UNRECORDED: Self;
 
     fn path_mut(&mut self) -> &mut FieldPath;
 
-    /// See [`Failed`].
-    fn evident(self) -> Self;
+    /// For an error that has just come from a cold function: see [`FieldPath::mark`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn marked(mut self) -> Self {
+        self.path_mut().mark();
+        self
+    }
 }
 
 /// Holds the error while a [`Stop`] unwinds and collects its path.
-// Whoever makes a slot takes the error out after a failure; without drop glue, success has nothing to check.
-pub struct Slot<E>(ManuallyDrop<Cell<Option<E>>>);
+pub struct Slot<E> {
+    // Whoever makes a slot takes the error out after a failure; without drop glue, success has nothing to check.
+    error: ManuallyDrop<Cell<Option<E>>>,
+    /// The one site that a path has without `alloc`. Noting it here takes less flash than rebuilding the error.
+    #[cfg(not(feature = "alloc"))]
+    site: Cell<Option<Site>>,
+}
 
 impl<E: Fault> Slot<E> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn new() -> Self {
-        Self(ManuallyDrop::new(Cell::new(None)))
+        Self {
+            error: ManuallyDrop::new(Cell::new(None)),
+            #[cfg(not(feature = "alloc"))]
+            site: Cell::new(None),
+        }
     }
 
     #[cold]
     #[inline(never)]
     pub(crate) fn record(&self, error: E) -> Stop {
-        self.0.set(Some(error));
+        self.error.set(Some(error));
         Stop(())
     }
 
     /// Adds the step that encloses the ones so far.
+    #[cfg(feature = "alloc")]
     #[cold]
     #[inline(never)]
     pub(crate) fn unwind(&self, step: Step) {
@@ -77,78 +86,35 @@ impl<E: Fault> Slot<E> {
         self.record(error);
     }
 
-    /// Forgets an error that will not be reported.
+    #[cfg(not(feature = "alloc"))]
+    #[inline]
+    pub(crate) fn unwind(&self, step: Step) {
+        if let (None, Step::Site(site)) = (self.site.get(), step) {
+            self.site.set(Some(site));
+        }
+    }
+
+    /// The same, with arguments that stay in registers.
     #[cold]
-    pub(crate) fn clear(&self) {
-        self.0.set(None);
+    #[inline(never)]
+    pub(crate) fn unwind_site(&self, site: Site) {
+        self.unwind(Step::Site(site));
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take(&self) -> E {
-        self.take_coldly().evident()
+        self.take_coldly().marked()
     }
 
     #[cold]
-    #[inline(never)]
+    #[cfg_attr(not(small), inline(never))]
     fn take_coldly(&self) -> E {
-        self.0.take().unwrap_or(E::UNKNOWN)
-    }
-}
-
-/// The particulars that follow an error's kind in its message.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Detail {
-    None,
-    Message(&'static str),
-    #[cfg(feature = "alloc")]
-    Text(alloc::boxed::Box<str>),
-    Number {
-        negative: bool,
-        magnitude: u64,
-    },
-    Limit {
-        value: u64,
-        limit: u64,
-    },
-    Differs {
-        found: u64,
-        expected: u64,
-    },
-    Needed {
-        bytes: usize,
-    },
-    /// As `Needed`. The count is narrow so that the error stays small.
-    Unterminated {
-        bytes: u32,
-        terminator: &'static [u8],
-    },
-}
-
-impl Detail {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn number(value: Wide) -> Self {
-        match value.get().map(|value| (value < 0, u64::try_from(value.unsigned_abs()))) {
-            Some((negative, Ok(magnitude))) => Self::Number { negative, magnitude },
-            _ => Self::None,
+        #[cfg_attr(feature = "alloc", allow(unused_mut))]
+        let mut error = self.error.take().unwrap_or(E::UNRECORDED);
+        #[cfg(not(feature = "alloc"))]
+        if let Some(site) = self.site.take() {
+            error.path_mut().enclose(Step::Site(site));
         }
-    }
-
-    /// Writes `summary`, or a message in its place, and then the figures.
-    fn describe(&self, summary: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::None => f.write_str(summary),
-            Self::Message(message) => f.write_str(message),
-            #[cfg(feature = "alloc")]
-            Self::Text(message) => f.write_str(message),
-            Self::Number { negative, magnitude } => {
-                write!(f, "{summary}: {}{magnitude}", if *negative { "-" } else { "" })
-            }
-            Self::Limit { value, limit } => write!(f, "{summary}: {value}, and the limit is {limit}"),
-            Self::Differs { found, expected } => write!(f, "{summary}: found {found}, expected {expected}"),
-            Self::Unterminated { bytes, .. } => Self::Needed { bytes: *bytes as usize }.describe(summary, f),
-            Self::Needed { bytes: 1 } => write!(f, "{summary}: at least 1 more byte is needed"),
-            Self::Needed { bytes } => write!(f, "{summary}: at least {bytes} more bytes are needed"),
-        }
+        error
     }
 }

@@ -2,124 +2,192 @@
 
 use core::fmt;
 
-/// Names a place in a derived type: `Type`, `Type.field`, `Type::Variant` or `Type::Variant.field`.
+/// The names of a derived type's sites, with a space between them. The type's own comes first.
 // The double reference keeps it to one register.
-pub type Site = &'static &'static str;
+pub type Names = &'static &'static str;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A place in a derived type: `Type`, `Type.field`, `Type::Variant` or `Type::Variant.field`.
+///
+/// Generated code names one by its number, which takes far less flash than a string of its own would.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub(crate) names: Names,
+    pub(crate) number: u16,
+}
+
+impl Site {
+    pub(crate) const NONE: Self = Self::whole(&"");
+
+    /// The type itself.
+    #[inline]
+    pub(crate) const fn first(names: Names) -> Self {
+        Self { names, number: 0 }
+    }
+
+    /// A name that a user gives, which may have spaces.
+    #[inline]
+    pub(super) const fn whole(name: Names) -> Self {
+        Self { names: name, number: u16::MAX }
+    }
+
+    fn name(self) -> &'static str {
+        self.names.split(' ').nth(self.number.into()).unwrap_or(self.names)
+    }
+}
+
+#[derive(Clone, Copy)]
 pub enum Step {
     Site(Site),
     Index(usize),
 }
 
-/// Fields held without allocating, each with one index.
-const INLINE: usize = 5;
-
 /// Where an error happened, printed like `Bind.params[3]`.
 ///
-/// Without the `alloc` feature, a path of more than five fields prints only its innermost field.
-#[derive(Clone, PartialEq, Eq)]
-pub struct FieldPath {
-    // Innermost first, since a path grows while the failure unwinds. Not `Step`s, whose spare values would compete
-    // with `Failed` for the tag of a `Result`.
-    sites: [Option<Site>; INLINE],
-    /// The index after each site, plus one.
-    indexes: [u32; INLINE],
-    /// The slots in use, or more than there are once a step has not fitted.
-    len: u32,
-    // Boxed to keep errors small.
-    #[cfg(feature = "alloc")]
-    #[allow(clippy::box_collection)]
-    outer: Option<alloc::boxed::Box<alloc::vec::Vec<Step>>>,
-}
+/// Without the `alloc` feature it keeps only the innermost field.
+#[derive(Clone)]
+pub struct FieldPath(Steps);
 
-impl FieldPath {
-    pub(crate) const fn new() -> Self {
-        Self {
-            sites: [None; INLINE],
-            indexes: [0; INLINE],
-            len: 0,
-            #[cfg(feature = "alloc")]
-            outer: None,
+#[cfg(not(feature = "alloc"))]
+#[derive(Clone)]
+struct Steps(Option<Site>);
+
+#[cfg(not(feature = "alloc"))]
+impl Steps {
+    const NONE: Self = Self(None);
+
+    #[inline]
+    fn push(&mut self, step: Step) {
+        if let (None, Step::Site(site)) = (self.0, step) {
+            self.0 = Some(site);
         }
     }
 
-    pub(crate) fn enclose(&mut self, step: Step) {
-        let len = self.len as usize;
-        let stored = if let Step::Index(index) = step {
-            u32::try_from(index).ok().and_then(|index| index.checked_add(1))
+    fn iter(&self) -> impl DoubleEndedIterator<Item = Step> {
+        self.0.map(Step::Site).into_iter()
+    }
+}
+
+/// Innermost first, since a path grows while the failure unwinds. The first five fields, each with one index, need no
+/// allocation.
+#[cfg(feature = "alloc")]
+#[derive(Clone)]
+struct Steps {
+    // Not `Step`s, which are larger, and whose spare values would compete with `Failed` for the tag of a `Result`.
+    names: [Option<Names>; 5],
+    numbers: [u16; 5],
+    /// The index after each site, plus one.
+    indexes: [u32; 5],
+    /// The slots in use, or more than there are once a step has not fitted.
+    len: u8,
+    #[allow(clippy::box_collection, reason = "it keeps errors small")]
+    outer: Option<alloc::boxed::Box<alloc::vec::Vec<Step>>>,
+    failed: Failed,
+}
+
+/// The byte of an error in which a `Result` keeps its tag.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum Failed {
+    Yes = 1,
+}
+
+#[cfg(feature = "alloc")]
+impl Steps {
+    const NONE: Self =
+        Self { names: [None; 5], numbers: [0; 5], indexes: [0; 5], len: 0, outer: None, failed: Failed::Yes };
+
+    fn push(&mut self, step: Step) {
+        let len = usize::from(self.len);
+        let index = if let Step::Index(index) = step {
+            u32::try_from(index).map_or(0, |index| index.wrapping_add(1))
         } else {
-            Some(0)
+            0
         };
-        match (step, stored) {
-            (Step::Site(site), _) if (1..=INLINE).contains(&len) && self.sites[len - 1].is_none() => {
-                self.sites[len - 1] = Some(site)
+        match step {
+            Step::Site(site) if matches!(self.names.get(len.wrapping_sub(1)), Some(None)) => {
+                (self.names[len - 1], self.numbers[len - 1]) = (Some(site.names), site.number);
             }
-            (_, Some(index)) if len < INLINE => {
-                self.sites[len] = if let Step::Site(site) = step { Some(site) } else { None };
-                (self.indexes[len], self.len) = (index, self.len + 1);
+            Step::Site(site) if len < self.names.len() => {
+                (self.names[len], self.numbers[len], self.len) = (Some(site.names), site.number, self.len + 1);
+            }
+            Step::Index(_) if len < self.names.len() && index > 0 => {
+                (self.indexes[len], self.len) = (index, self.len + 1)
             }
             _ => {
-                self.len = u32::MAX;
-                #[cfg(feature = "alloc")]
+                self.len = u8::MAX;
                 self.outer.get_or_insert_default().push(step);
             }
         }
     }
 
-    /// The steps that were kept, innermost first.
-    fn steps(&self) -> impl DoubleEndedIterator<Item = Step> {
-        let slots = self.indexes.iter().zip(self.sites);
-        let steps = slots
-            .flat_map(|(index, site)| {
-                [index.checked_sub(1).map(|index| Step::Index(index as usize)), site.map(Step::Site)]
-            })
-            .flatten();
+    fn iter(&self) -> impl DoubleEndedIterator<Item = Step> {
+        let slots = (0..self.names.len()).flat_map(|slot| {
+            let site = self.names[slot].map(|names| Step::Site(Site { names, number: self.numbers[slot] }));
+            [self.indexes[slot].checked_sub(1).map(|index| Step::Index(index as usize)), site]
+        });
+        slots.flatten().chain(self.outer.iter().flat_map(|outer| outer.iter().copied()))
+    }
+}
+
+impl FieldPath {
+    pub(crate) const EMPTY: Self = Self(Steps::NONE);
+
+    /// Adds the step that encloses the ones so far.
+    #[inline]
+    pub(crate) fn enclose(&mut self, step: Step) {
+        self.0.push(step);
+    }
+
+    /// The optimiser cannot see that an error from a cold function makes a `Result` an `Err`, so it merges that path
+    /// with the successful one and tests again. Writing the `Result`'s tag anew tells it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn mark(&mut self) {
         #[cfg(feature = "alloc")]
-        let steps = steps.chain(self.outer.iter().flat_map(|outer| outer.iter().copied()));
-        steps
+        {
+            self.0.failed = Failed::Yes;
+        }
     }
 
-    fn sites(&self) -> impl Iterator<Item = &'static str> {
-        self.steps().filter_map(|step| match step {
-            Step::Site(site) => Some(*site),
-            Step::Index(_) => None,
+    /// Each step as a name or an index, innermost first.
+    fn steps(&self) -> impl DoubleEndedIterator<Item = Result<&'static str, usize>> {
+        self.0.iter().map(|step| match step {
+            Step::Site(site) => Ok(site.name()),
+            Step::Index(index) => Err(index),
         })
-    }
-
-    fn is_whole(&self) -> bool {
-        cfg!(feature = "alloc") || self.len as usize <= INLINE
     }
 
     /// The innermost place with its own type's name, such as `Field.name`. `None` for an error that no derived type
     /// has passed on yet.
     pub fn innermost(&self) -> Option<&'static str> {
-        self.sites().next()
+        self.steps().find_map(Result::ok)
     }
 
     /// Starts an error message: the path, and the innermost type where the path does not show it.
     pub(super) fn introduce(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.innermost() {
-            _ if self.len == 0 => Ok(()),
-            Some(site) if self.is_whole() && self.sites().any(|outer| outer != site) => write!(f, "{self} ({site}): "),
+            _ if self.0.iter().next().is_none() => Ok(()),
+            Some(name) if self.steps().flatten().any(|outer| outer != name) => write!(f, "{self} ({name}): "),
             _ => write!(f, "{self}: "),
         }
     }
 }
 
+impl PartialEq for FieldPath {
+    fn eq(&self, other: &Self) -> bool {
+        self.steps().eq(other.steps())
+    }
+}
+
+impl Eq for FieldPath {}
+
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.is_whole() {
-            return f.write_str(self.innermost().unwrap_or_default());
-        }
-        for (depth, step) in self.steps().rev().enumerate() {
-            match step {
-                Step::Site(site) if depth == 0 => f.write_str(site)?,
-                Step::Site(site) => f.write_str(site.find([':', '.']).map_or("", |type_end| &site[type_end..]))?,
-                Step::Index(index) => write!(f, "[{index}]")?,
-            }
-        }
-        Ok(())
+        self.steps().rev().enumerate().try_for_each(|(depth, step)| match step {
+            Ok(name) if depth == 0 => f.write_str(name),
+            Ok(name) => f.write_str(name.trim_start_matches(|next| next != ':' && next != '.')),
+            Err(index) => write!(f, "[{index}]"),
+        })
     }
 }
 

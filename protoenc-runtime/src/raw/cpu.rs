@@ -1,121 +1,118 @@
-//! Instructions that not every x86-64 processor has. They are assembly, because their intrinsics could not be inlined
-//! into code that is compiled for plain x86-64.
+//! All that depends on the kind of processor, apart from the SSE2 in `vector.rs`.
 
-use core::arch::asm;
-use core::arch::x86_64::__m128i;
-use core::mem::transmute;
-use core::sync::atomic::AtomicUsize;
-use core::sync::atomic::Ordering::Relaxed;
-
-const MASKS: usize = 1;
-const NO_MASKS: usize = 16;
-
-/// What is known of the processor.
+/// Whether the processor has a byte shuffle. Invariant: on x86-64 it is true only if the processor has SSSE3.
 #[derive(Clone, Copy)]
-pub(super) struct Cpu {
-    /// Invariant: `NO_MASKS`, or `MASKS` if the processor has AVX-512BW, AVX-512VL and BMI2.
-    short: usize,
-    /// Invariant: only if the processor has SSSE3.
-    shuffles: bool,
+pub(super) struct Shuffles(bool);
+
+impl Shuffles {
+    pub(super) const UNKNOWN: Self = Self(cfg!(target_feature = "ssse3"));
 }
 
-impl Cpu {
-    pub(super) const UNKNOWN: Self = Self { short: NO_MASKS, shuffles: cfg!(target_feature = "ssse3") };
+#[cfg(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri)))]
+mod x86 {
+    use core::arch::x86_64::__m128i;
+    use core::mem::transmute;
 
-    /// `None` for a processor without SSSE3, so that the code after `Some` has no other case.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn detect() -> Option<Self> {
-        // `short`, once SSSE3 has been seen. One load, where the standard library would make one for each feature.
-        static SHORT: AtomicUsize = AtomicUsize::new(0);
+    use super::Shuffles;
 
-        #[cold]
-        #[inline(never)]
-        fn ask() -> Option<usize> {
-            use std::is_x86_feature_detected as has;
-            let short = if has!("avx512bw") && has!("avx512vl") && has!("bmi2") { MASKS } else { NO_MASKS };
-            has!("ssse3").then(|| SHORT.store(short, Relaxed)).map(|()| short)
+    impl Shuffles {
+        /// `None` for a processor without SSSE3, so that the code after `Some` has no other case.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        pub(in crate::raw) fn detect() -> Option<Self> {
+            std::is_x86_feature_detected!("ssse3").then_some(Self(true))
         }
-        let short = match SHORT.load(Relaxed) {
-            0 => ask()?,
-            short => short,
-        };
-        Some(Self { short, shuffles: true })
-    }
 
-    /// Copies of fewer bytes than this are made of words and bytes. It is 16, unless [`masked_copy`](Self::masked_copy)
-    /// works: then it is 1. As a bound rather than a flag, it costs the shortest copies no branch of its own.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn short(self) -> usize {
-        self.short
-    }
-
-    /// Copies with one masked load and store, if the processor has those. With `TEST`, says whether a byte is NUL.
-    ///
-    /// The lengths of a table's cells defeat the branch predictor, and this copy has no branch. It keeps to 256 bits
-    /// and to the upper registers, which neither lowers the clock nor slows down the SSE code around it.
-    ///
-    /// # Safety
-    ///
-    /// `from` has at most 32 bytes, and `to` is valid for writing that many. An empty slice is slow, since it may point
-    /// to no page at all.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) unsafe fn masked_copy<const TEST: bool>(self, from: &[u8], to: *mut u8) -> Option<bool> {
-        if self.short != MASKS {
-            return None;
-        }
-        let nuls: u32;
-        macro_rules! masked {
-            ($($test:literal),*) => {
-                // SAFETY: `short` says that the instructions exist. The mask has one bit for each byte
-                // of `from`, and masked-out bytes are neither read nor written. The registers are declared.
-                unsafe {
-                    asm!(
-                        "bzhi {mask:e}, {ones:e}, {len:e}",
-                        "kmovd k1, {mask:e}",
-                        "vmovdqu8 ymm16 {{k1}}{{z}}, [{from}]",
-                        "vmovdqu8 [{to}] {{k1}}, ymm16",
-                        $($test,)*
-                        ones = in(reg) u32::MAX,
-                        len = in(reg) from.len(),
-                        from = in(reg) from.as_ptr(),
-                        to = in(reg) to,
-                        mask = out(reg) nuls,
-                        out("k1") _,
-                        out("zmm16") _,
-                        options(nostack),
-                    )
-                }
-            };
-        }
-        if TEST {
-            masked!("vptestnmb k1 {{k1}}, ymm16, ymm16", "kmovd {mask:e}, k1");
-        } else {
-            masked!();
-        }
-        Some(TEST && nuls != 0)
-    }
-
-    /// For each of `indexes`, which are below 16, that byte of `bytes`. `None` if the processor cannot do it in one
-    /// step.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn shuffle(self, bytes: [u64; 2], indexes: [u8; 16]) -> Option<[u8; 16]> {
-        if !self.shuffles {
-            return None;
-        }
-        // SAFETY: any 16 bytes are a vector.
-        let mut bytes = unsafe { transmute::<[u64; 2], __m128i>(bytes) };
-        // SAFETY: any 16 bytes are a vector.
-        let indexes = unsafe { transmute::<[u8; 16], __m128i>(indexes) };
-        if cfg!(target_feature = "ssse3") {
-            // SAFETY: all of the program is compiled for SSSE3.
-            bytes = unsafe { core::arch::x86_64::_mm_shuffle_epi8(bytes, indexes) };
-        } else {
-            // SAFETY: the processor has SSSE3. The block is not `pure`, so it cannot be moved above the test for that.
-            unsafe {
-                asm!("pshufb {}, {}", inout(xmm_reg) bytes, in(xmm_reg) indexes, options(nomem, nostack));
+        /// For each of `indexes`, which are below 16, that byte of `words`.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        pub(in crate::raw) fn shuffle(self, words: [u64; 2], indexes: [u8; 16]) -> Option<[u8; 16]> {
+            if !self.0 {
+                return None;
             }
+            // SAFETY: both types are 16 bytes without padding, and every bit pattern is a vector.
+            let mut bytes = unsafe { transmute::<[u64; 2], __m128i>(words) };
+            // SAFETY: as above.
+            let indexes = unsafe { transmute::<[u8; 16], __m128i>(indexes) };
+            if cfg!(target_feature = "ssse3") {
+                // SAFETY: the intrinsic needs SSSE3, for which all of the program is compiled.
+                bytes = unsafe { core::arch::x86_64::_mm_shuffle_epi8(bytes, indexes) };
+            } else {
+                // The intrinsic could not be inlined into code that is compiled without SSSE3.
+                // SAFETY:
+                // - The instruction needs SSSE3, which the invariant gives. The block is not `pure`, so it cannot be
+                //   moved above the test of `self.0`.
+                // - It changes only the register that is declared, and touches neither memory nor the stack.
+                unsafe {
+                    core::arch::asm!("pshufb {}, {}", inout(xmm_reg) bytes, in(xmm_reg) indexes, options(nomem, nostack));
+                }
+            }
+            // SAFETY: a vector is 16 initialised bytes, and every bit pattern is an array of bytes.
+            Some(unsafe { transmute::<__m128i, [u8; 16]>(bytes) })
         }
-        // SAFETY: a vector is 16 initialised bytes.
-        Some(unsafe { transmute::<__m128i, [u8; 16]>(bytes) })
+    }
+
+    /// Runs a loop over `len` bytes. If it is inlined, it is compiled a second time for AVX2, which swaps 32 at once.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(in crate::raw) fn widest(len: usize, body: impl FnOnce()) {
+        #[target_feature(enable = "avx2")]
+        unsafe fn avx2(body: impl FnOnce()) {
+            body();
+        }
+        // Fewer bytes do not repay the call.
+        if len >= 128 && std::is_x86_feature_detected!("avx2") {
+            // SAFETY: the function's only condition is that the processor has AVX2, which has just been detected.
+            return unsafe { avx2(body) };
+        }
+        body();
+    }
+}
+
+#[cfg(not(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri))))]
+mod portable {
+    impl super::Shuffles {
+        #[inline]
+        pub(in crate::raw) fn detect() -> Option<Self> {
+            Some(Self::UNKNOWN)
+        }
+
+        #[inline]
+        pub(in crate::raw) fn shuffle(self, _: [u64; 2], _: [u8; 16]) -> Option<[u8; 16]> {
+            let _ = self.0;
+            None
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(in crate::raw) fn widest(_: usize, body: impl FnOnce()) {
+        body();
+    }
+}
+
+#[cfg(not(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri))))]
+pub(super) use portable::widest;
+#[cfg(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri)))]
+pub(super) use x86::widest;
+
+/// An address near the top of the stack, which falls as calls nest.
+///
+/// It comes from the register on the targets that have AddressSanitizer's fake stack, which moves locals to the heap.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn stack_position() -> usize {
+    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64", not(miri)))]
+    {
+        #[cfg(target_arch = "x86_64")]
+        macro_rules! copy_stack_pointer(() => ("mov {}, rsp"));
+        #[cfg(target_arch = "aarch64")]
+        macro_rules! copy_stack_pointer(() => ("mov {}, sp"));
+        let position;
+        // SAFETY: the instruction copies one register to the declared one, and has no other effect. `pure` lets the
+        // compiler drop it or reuse its result; that result is only ever compared, so any value is harmless.
+        unsafe { core::arch::asm!(copy_stack_pointer!(), out(reg) position, options(pure, nomem, preserves_flags)) };
+        position
+    }
+    #[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64", not(miri))))]
+    {
+        // Miri's addresses say nothing about depth.
+        let local = 0u8;
+        if cfg!(miri) { 0 } else { (&raw const local).addr() }
     }
 }

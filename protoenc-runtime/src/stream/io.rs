@@ -28,7 +28,7 @@ use std::vec::Vec;
 
 use super::KEPT_CAPACITY;
 use super::progress::{Limits, Progress};
-use crate::encode::NoContext;
+use crate::layout::NoContext;
 use crate::{Borrowing, WireDecode, WireEncode};
 
 /// How much is read at a time, and how much is queued before it is written.

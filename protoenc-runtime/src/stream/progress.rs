@@ -1,7 +1,7 @@
 //! Finding the end of a message that arrives in pieces.
 
-use crate::error::{DecodeError, DecodeErrorKind, Detail};
-use crate::{Source, WireDecode};
+use crate::decode::{Source, WireDecode};
+use crate::error::{Cause, DecodeError, DecodeErrorKind};
 
 /// A shorter message gets the budget of one this long, so that it may come a byte at a time.
 const SHORTEST_BUDGETED: usize = 64 << 10;
@@ -59,7 +59,7 @@ impl Progress {
         let outcome = match Source::new(bytes).decode_with::<T>(ctx) {
             Ok((message, rest)) => match bytes.len() - rest.len() {
                 0 => Err(DecodeError::custom("a message on a stream must take at least one byte")),
-                len if len > self.limits.max_len => Err(self.too_long(len)),
+                len if len > self.limits.max_len => Err(DecodeError::from_cause(self.too_long(len))),
                 len => Ok(Some((message, len))),
             },
             Err(error) => match self.wait(bytes.len(), error) {
@@ -76,20 +76,18 @@ impl Progress {
         let Some(needed) = error.needed() else { return Err(error) };
         let (wanted, spent) = (tried.saturating_add(needed), self.spent.saturating_add(tried as u64));
         if wanted > self.limits.max_len {
-            return Err(self.too_long(wanted).at_place_of(error));
+            return Err(error.restate(self.too_long(wanted)));
         }
         if spent / tried.max(SHORTEST_BUDGETED) as u64 > self.limits.max_passes as u64 {
-            let refusal = DecodeError::detailed(DecodeErrorKind::TooLong, Detail::Message(OVER_BUDGET));
-            return Err(refusal.at_place_of(error));
+            return Err(error.restate(Cause::Message(DecodeErrorKind::TooLong, OVER_BUDGET)));
         }
         let awaited = error.awaited_terminator().map(|terminator| (terminator, tried));
         *self = Self { limits: self.limits, tried, wanted, awaited, spent };
         Ok(())
     }
 
-    fn too_long(&self, len: usize) -> DecodeError {
-        let detail = Detail::Limit { value: len as u64, limit: self.limits.max_len as u64 };
-        DecodeError::detailed(DecodeErrorKind::TooLong, detail)
+    fn too_long(&self, len: usize) -> Cause<DecodeErrorKind> {
+        Cause::Limit(DecodeErrorKind::TooLong, len as u64, self.limits.max_len as u64)
     }
 
     /// The error for a stream that ends after `bytes`.

@@ -5,8 +5,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::prelude::*;
-use crate::encode::NoContext;
-use crate::{EncodeError, WireDecode, WireEncode};
+use crate::error::EncodeError;
 
 /// The bytes of a `T`, encoded once and from then on sent as one copy.
 ///
@@ -28,9 +27,17 @@ use crate::{EncodeError, WireDecode, WireEncode};
 /// As a field it stands in for a `T`, and decodes by checking a `T` and keeping a copy of its bytes.
 pub struct Encoded<T: ?Sized> {
     bytes: Box<[u8]>,
-    /// Whether a reader will take whatever follows as part of it.
-    open: bool,
+    checks: Checks,
     message: PhantomData<fn() -> Box<T>>,
+}
+
+/// The checks that depend on the message around the bytes, and so are made each time that they are sent.
+#[derive(Clone, Copy)]
+struct Checks {
+    /// Whether a reader will take whatever follows as part of them.
+    is_open: bool,
+    rivals: Option<Rivals>,
+    empties: Empties,
 }
 
 impl<T: WireEncode + ?Sized> Encoded<T> {
@@ -44,8 +51,9 @@ impl<T: WireEncode + ?Sized> Encoded<T> {
 
     /// Encodes `message` under a context. The bytes stay the same under whatever context they are sent.
     pub fn new_with(ctx: T::Context, message: &T) -> Result<Self, EncodeError> {
-        let (bytes, open) = crate::encode::to_vec(message, ctx)?;
-        Ok(Self { bytes: bytes.into(), open, message: PhantomData })
+        let (bytes, lookahead, empties) = crate::encode::to_vec(message, ctx)?;
+        let checks = Checks { is_open: lookahead.end != usize::MAX, rivals: lookahead.rivals, empties };
+        Ok(Self { bytes: bytes.into(), checks, message: PhantomData })
     }
 }
 
@@ -59,13 +67,13 @@ impl<T: ?Sized> Encoded<T> {
     /// The same bytes under another type with the same layout: one without the lifetime or the iterator of the value
     /// that they were made from, so that they can be stored.
     pub fn cast<U: ?Sized>(self) -> Encoded<U> {
-        Encoded { bytes: self.bytes, open: self.open, message: PhantomData }
+        Encoded { bytes: self.bytes, checks: self.checks, message: PhantomData }
     }
 }
 
 impl<T: ?Sized> Clone for Encoded<T> {
     fn clone(&self) -> Self {
-        Self { bytes: self.bytes.clone(), open: self.open, message: PhantomData }
+        Self { bytes: self.bytes.clone(), checks: self.checks, message: PhantomData }
     }
 }
 
@@ -98,25 +106,24 @@ impl<T: ?Sized> fmt::Debug for Encoded<T> {
 impl<T: WireEncode + ?Sized, O, F, C> Encode<Plain<O, F>, C> for Encoded<T> {
     const SHAPE: Shape = Shape::UNKNOWN;
     const MAGIC: &'static [u8] = <T as Encode<Whole, T::Context>>::MAGIC;
-    const NAME: Option<Site> = <T as Encode<Whole, T::Context>>::NAME;
+    const NAME: Option<Names> = <T as Encode<Whole, T::Context>>::NAME;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaf(&self, _: Plain<O, F>) -> Leaf<'_> {
-        Leaf::Bytes(&self.bytes)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size(&self, _: Plain<O, F>, _: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-        sizer.add_bytes(self.bytes.len())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, _: Plain<O, F>, _: C, out: &mut Output<'_>) -> Result<(), Stop> {
+    fn write(&self, _: Plain<O, F>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        let (start, Checks { is_open, rivals, empties }) = (out.mark(), self.checks);
         out.put_bytes(&self.bytes)?;
-        if self.open {
+        out.count_empties(empties, start)?;
+        if is_open {
             out.leave_open(0);
         }
-        Ok(())
+        let Some(rivals) = rivals else { return Ok(()) };
+        out.leave_undecided(Rivals { start: start + rivals.start, ..rivals })
+    }
+
+    /// Under a length of their own, only the elements without bytes are left to check.
+    #[inline]
+    fn as_bytes(&self, _: Plain<O, F>) -> Option<&[u8]> {
+        (self.checks.empties.count == 0).then_some(&self.bytes)
     }
 }
 
@@ -128,20 +135,26 @@ impl<T: WireEncode + ?Sized> WireEncode for Encoded<T> {
 impl<'de, T: Decode<'de, Whole, C>, O, F, C> Decode<'de, Plain<O, F>, C> for Encoded<T> {
     const SHAPE: Shape = Shape::UNKNOWN;
     const MAGIC: &'static [u8] = T::MAGIC;
-    const NAME: Option<Site> = T::NAME;
+    const NAME: Option<Names> = T::NAME;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read<M: Mode>(_: Plain<O, F>, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-        let rest = input.rest();
-        input.apart(
+    fn read(_: Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+        let (start, rest, before) = (input.mark(), input.rest(), input.reader.notes.empties);
+        input.reader.notes.empties = before.restarted();
+        let outer = input.descend()?;
+        input.outline(
             #[cfg_attr(not(debug_assertions), inline(always))]
             |input| T::read(Whole::default(), ctx, input).map(drop),
         )?;
-        Ok(Self {
-            bytes: rest[..rest.len() - input.rest().len()].into(),
-            open: input.reader.open,
-            message: PhantomData,
-        })
+        input.ascend(outer);
+        let (end, notes) = (input.mark(), input.reader.notes);
+        let empties = notes.empties.since(before, start);
+        input.reader.notes.empties = before.then(empties, start);
+        let rivals =
+            input.reader.open_rivals().filter(|rivals| rivals.start >= start && rivals.reach(input.reader.whole) > end);
+        let rivals = rivals.map(|rivals| Rivals { start: rivals.start - start, ..rivals });
+        let checks = Checks { is_open: notes.is_open || notes.reach > end, rivals, empties };
+        Ok(Self { bytes: rest[..end - start].into(), checks, message: PhantomData })
     }
 }
 

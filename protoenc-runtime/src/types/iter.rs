@@ -23,9 +23,9 @@ use super::prelude::*;
 pub struct Iter<I>(pub I);
 
 impl<I: IntoIterator + Clone> Count for Iter<I> {
-    const TWO_PASS: bool = true;
+    const RUNS_USER_CODE: bool = true;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn count(&self) -> usize {
         let items = self.0.clone().into_iter();
         match items.size_hint() {
@@ -36,43 +36,32 @@ impl<I: IntoIterator + Clone> Count for Iter<I> {
 }
 
 impl<I: IntoIterator<Item = T> + Clone, T: Encode<E::Codec, C>, E: Elements, C: Copy> EncodeItems<E, C> for Iter<I> {
-    const SHAPE: Shape = Shape::TWO_PASS;
-    const WIDTH: Option<usize> = if E::UNIFORM { T::WIDTH } else { None };
+    const SHAPE: Shape = Shape { two_pass: true, ..Shape::UNKNOWN };
+    const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size_items(&self, each: E, ctx: C, sizer: &mut Sizer<'_>) -> Result<usize, Stop> {
-        sizer.trail.admit(Shape::TWO_PASS)?;
-        let items = self.0.clone().into_iter();
-        if items.size_hint().0 == usize::MAX {
-            return Err(sizer.trail.overflow());
+    fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
+        out.stop_trial()?;
+        let count = needs_count(end).then(|| self.count());
+        if let Some(count) = count {
+            end.begin(count, out)?;
         }
-        let Some(len) = T::SHAPE.fixed_len() else {
-            return size_each(
-                items,
-                each,
-                ctx,
-                sizer,
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |item, codec, ctx, sizer| T::size(item, codec, ctx, sizer),
-            );
-        };
-        let count = self.count();
-        sizer.add_many(count, len).map(|()| count)
+        let items = self.0.clone().into_iter();
+        if out.sizes() && items.size_hint().0 == usize::MAX {
+            return Err(out.fail(Cause::Bare(EncodeErrorKind::Overflow)));
+        }
+        if const { T::SHAPE.fixed } && out.sizes() {
+            let count = count.unwrap_or_else(|| self.count());
+            return out.add(count.saturating_mul(T::SHAPE.min)).map(|()| count);
+        }
+        let written = write_each::<T, _, _, _>(items, (each, ctx), end, out)?;
+        out.confirm(count.is_none_or(|count| count == written)).map(|()| written)
     }
+}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_items<W: Watch>(&self, each: E, ctx: C, watch: &mut W, out: &mut Output<'_>) -> Result<usize, Stop> {
-        out.trail.admit(Shape::TWO_PASS)?;
-        write_each(
-            (self.0.clone().into_iter(), None),
-            (each, T::SHAPE),
-            ctx,
-            watch,
-            out,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |item, codec, ctx, out| T::write(item, codec, ctx, out),
-        )
-    }
+#[cfg_attr(not(debug_assertions), inline(always))]
+const fn needs_count<W: WriteEnd>(_: &W) -> bool {
+    W::NEEDS_COUNT
 }
 
 plain!(Encode items [I,] Iter<I>, HasEnd);

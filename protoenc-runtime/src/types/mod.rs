@@ -20,44 +20,45 @@ pub use scalar::Computed;
 
 /// Makes the plain layout of a type stand for another codec, which `$codec` builds from the byte order `$order`.
 macro_rules! plain {
-    (Encode [$($generics:tt)*] $type:ty, $framing:ident, |$order:ident| -> $Codec:ty $codec:block) => {
-        impl<$($generics)* O: Copy, F: $framing, C: Copy> Encode<Plain<O, F>, C> for $type
+    (Encode [$($generics:tt)*] $type:ty, $place:ident, |$order:ident| -> $Codec:ty $codec:block) => {
+        impl<$($generics)* O: Copy, F: $place, C: Copy> Encode<Plain<O, F>, C> for $type
         where
             Self: Encode<$Codec, C>,
         {
             const SHAPE: Shape = <Self as Encode<$Codec, C>>::SHAPE;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn leaf(&self, Plain($order, _): Plain<O, F>) -> Leaf<'_> {
-                <Self as Encode<$Codec, C>>::leaf(self, $codec)
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn size(&self, Plain($order, _): Plain<O, F>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-                <Self as Encode<$Codec, C>>::size(self, $codec, ctx, sizer)
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write(&self, Plain($order, _): Plain<O, F>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
+            fn write(&self, Plain($order, _): Plain<O, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
                 <Self as Encode<$Codec, C>>::write(self, $codec, ctx, out)
+            }
+
+            #[inline]
+            fn as_bytes(&self, Plain($order, _): Plain<O, F>) -> Option<&[u8]> {
+                <Self as Encode<$Codec, C>>::as_bytes(self, $codec)
             }
         }
     };
-    (Decode [$($generics:tt)*] $type:ty, $framing:ident, |$order:ident| -> $Codec:ty $codec:block) => {
-        impl<'de, $($generics)* O: Copy, F: $framing, C: Copy> Decode<'de, Plain<O, F>, C> for $type
+    (Decode [$($generics:tt)*] $type:ty, $place:ident, |$order:ident| -> $Codec:ty $codec:block) => {
+        impl<'de, $($generics)* O: Copy, F: $place, C: Copy> Decode<'de, Plain<O, F>, C> for $type
         where
             Self: Decode<'de, $Codec, C>,
         {
             const SHAPE: Shape = <Self as Decode<'de, $Codec, C>>::SHAPE;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read<M: Mode>(Plain($order, _): Plain<O, F>, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop> {
+            fn read(Plain($order, _): Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
                 <Self as Decode<'de, $Codec, C>>::read($codec, ctx, input)
+            }
+
+            #[cfg(feature = "alloc")]
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn read_boxed(Plain($order, _): Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<alloc::boxed::Box<Self>> {
+                <Self as Decode<'de, $Codec, C>>::read_boxed($codec, ctx, input)
             }
         }
     };
-    ($direction:ident items [$($generics:tt)*] $type:ty, $framing:ident) => {
-        plain!($direction [$($generics)*] $type, $framing, |order| -> Items<Each<Plain<O, Closed>>, Open> {
+    ($direction:ident items [$($generics:tt)*] $type:ty, $place:ident) => {
+        plain!($direction [$($generics)*] $type, $place, |order| -> Items<Each<Plain<O, Closed>>, Open> {
             Items(Each(Plain(order, Closed)), Open)
         });
     };
@@ -67,12 +68,12 @@ macro_rules! plain {
 macro_rules! standalone {
     ($([$($generics:tt)*] $type:ty),*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> crate::WireEncode for $type {
+        impl<$($generics)*> WireEncode for $type {
             type Context = ();
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> crate::WireDecode<'_> for $type {
+        impl<$($generics)*> WireDecode<'_> for $type {
             type Context = ();
         }
     )*};
@@ -82,5 +83,7 @@ mod prelude {
     pub(super) use super::{plain, standalone};
     pub(super) use crate::codec::prelude::*;
     pub(super) use crate::codec::*;
+    pub(super) use crate::decode::WireDecode;
+    pub(super) use crate::encode::WireEncode;
 }
 use {plain, standalone};

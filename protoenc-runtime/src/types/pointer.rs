@@ -7,50 +7,41 @@
 use alloc::{borrow::Cow, borrow::ToOwned, boxed::Box, rc::Rc};
 
 use super::prelude::*;
-use crate::int::{Tagged, ToInt, Wide};
 #[cfg(feature = "alloc")]
-use crate::{int::FromInt, int::Target, raw::Text};
+use crate::raw::Text;
 
 macro_rules! encode_through {
     ($([$($lifetime:lifetime)?] $pointer:ty $(: $bound:path)?),*) => {$(
         impl<$($lifetime,)? T: Encode<Plain<O, F>, C> + ?Sized $(+ $bound)?, O, F, C> Encode<Plain<O, F>, C> for $pointer {
             const SHAPE: Shape = Shape::UNKNOWN;
             const MAGIC: &'static [u8] = T::MAGIC;
-            const NAME: Option<Site> = T::NAME;
+            const NAME: Option<Names> = T::NAME;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn leaf(&self, codec: Plain<O, F>) -> Leaf<'_> {
-                T::leaf(self, codec)
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn size(&self, codec: Plain<O, F>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
+            fn write(&self, codec: Plain<O, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
                 match T::NAME {
-                    Some(_) => sizer.apart(#[cfg_attr(not(debug_assertions), inline(always))] move |sizer| T::size(self, codec, ctx, sizer)),
-                    None => T::size(self, codec, ctx, sizer),
-                }
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write(&self, codec: Plain<O, F>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-                match T::NAME {
-                    Some(_) => out.apart(#[cfg_attr(not(debug_assertions), inline(always))] move |out| T::write(self, codec, ctx, out)),
+                    Some(_) => out.outline(#[cfg_attr(not(debug_assertions), inline(always))] move |out| T::write(self, codec, ctx, out)),
                     None => T::write(self, codec, ctx, out),
                 }
+            }
+
+            #[inline]
+            fn as_bytes(&self, codec: Plain<O, F>) -> Option<&[u8]> {
+                T::as_bytes(self, codec)
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$($lifetime,)? T: crate::WireEncode + ?Sized $(+ $bound)?> crate::WireEncode for $pointer {
+        impl<$($lifetime,)? T: WireEncode + ?Sized $(+ $bound)?> WireEncode for $pointer {
             type Context = T::Context;
             const FIXED_LEN: Option<usize> = T::FIXED_LEN;
         }
 
         impl<$($lifetime,)? T: Count + ?Sized $(+ $bound)?> Count for $pointer {
             const CONSTANT: bool = T::CONSTANT;
-            const TWO_PASS: bool = T::TWO_PASS;
+            const RUNS_USER_CODE: bool = T::RUNS_USER_CODE;
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn count(&self) -> usize {
                 T::count(self)
             }
@@ -62,29 +53,20 @@ macro_rules! encode_through {
             const WIDTH: Option<usize> = T::WIDTH;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn leaf(&self, each: E) -> Leaf<'_> {
-                T::leaf(self, each)
+            fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
+                T::write_items(self, each, ctx, end, out)
             }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn size_items(&self, each: E, ctx: C, sizer: &mut Sizer<'_>) -> Result<usize, Stop> {
-                T::size_items(self, each, ctx, sizer)
+            #[inline]
+            fn items_as_bytes(&self) -> Option<&[u8]> {
+                T::items_as_bytes(self)
             }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_items<W: Watch>(&self, each: E, ctx: C, watch: &mut W, out: &mut Output<'_>) -> Result<usize, Stop> {
-                T::write_items(self, each, ctx, watch, out)
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_counted(&self, each: E, ctx: C, out: &mut Output<'_>, head: impl Head) -> Result<(), Stop> {
-                T::write_counted(self, each, ctx, out, head)
-            }
         }
 
         #[diagnostic::do_not_recommend]
         impl<$($lifetime,)? T: AsText + ?Sized $(+ $bound)?> AsText for $pointer {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn as_text(&self) -> &[u8] {
                 T::as_text(self)
             }
@@ -94,7 +76,7 @@ macro_rules! encode_through {
         impl<$($lifetime,)? T: Optional + ?Sized $(+ $bound)?> Optional for $pointer {
             type Inner = T::Inner;
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn as_option(&self) -> Option<&T::Inner> {
                 T::as_option(self)
             }
@@ -102,7 +84,7 @@ macro_rules! encode_through {
 
         #[diagnostic::do_not_recommend]
         impl<$($lifetime,)? T: ToInt + ?Sized $(+ $bound)?> ToInt for $pointer {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn to_int(&self) -> Option<Wide> {
                 T::to_int(self)
             }
@@ -110,7 +92,7 @@ macro_rules! encode_through {
 
         #[diagnostic::do_not_recommend]
         impl<$($lifetime,)? T: Tagged + ?Sized $(+ $bound)?> Tagged for $pointer {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn tag(&self) -> Option<Wide> {
                 T::tag(self)
             }
@@ -124,22 +106,35 @@ encode_through!([] Box<T>, [] Rc<T>, ['a] Cow<'a, T>: ToOwned);
 #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
 encode_through!([] alloc::sync::Arc<T>);
 
+/// A larger value is read into a box, which keeps an array off the stack.
+#[cfg(feature = "alloc")]
+const LARGE: usize = 256;
+
 #[cfg(feature = "alloc")]
 macro_rules! decode_through {
-    ($([$($lifetime:lifetime)?] $pointer:ty $(: $bound:path)? = $wrap:path),*) => {$(
+    ($([$($lifetime:lifetime)?] $pointer:ty $(: $bound:path)? = $wrap:path, $unbox:expr),*) => {$(
         impl<'de, $($lifetime,)? T: Decode<'de, Plain<O, F>, C> $(+ $bound)?, O, F, C> Decode<'de, Plain<O, F>, C> for $pointer {
             const SHAPE: Shape = Shape::UNKNOWN;
             const MAGIC: &'static [u8] = T::MAGIC;
-            const NAME: Option<Site> = T::NAME;
+            const NAME: Option<Names> = T::NAME;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read<M: Mode>(codec: Plain<O, F>, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-                input.apart(#[cfg_attr(not(debug_assertions), inline(always))] move |input| T::read(codec, ctx, input).map($wrap))
+            fn read(codec: Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+                let outer = input.descend()?;
+                let value = input.outline(#[cfg_attr(not(debug_assertions), inline(always))] move |input| {
+                    if const { size_of::<T>() > LARGE } {
+                        T::read_boxed(codec, ctx, input).map($unbox)
+                    } else {
+                        T::read(codec, ctx, input).map($wrap)
+                    }
+                });
+                input.ascend(outer);
+                value
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<'de, $($lifetime,)? T: crate::WireDecode<'de> $(+ $bound)?> crate::WireDecode<'de> for $pointer {
+        impl<'de, $($lifetime,)? T: WireDecode<'de> $(+ $bound)?> WireDecode<'de> for $pointer {
             type Context = T::Context;
         }
 
@@ -147,15 +142,19 @@ macro_rules! decode_through {
             const WIDTH: Option<usize> = T::WIDTH;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read_items<M: Mode>(each: E, ctx: C, extent: Extent, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-                T::read_items(each, ctx, extent, input).map($wrap)
+            fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+                if const { size_of::<T>() > LARGE } {
+                    T::read_items_boxed(each, ctx, end, input).map($unbox)
+                } else {
+                    T::read_items(each, ctx, end, input).map($wrap)
+                }
             }
         }
 
         #[diagnostic::do_not_recommend]
         impl<'de, $($lifetime,)? T: FromText<'de> $(+ $bound)?> FromText<'de> for $pointer {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop> {
+            fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
                 T::from_text(text, input).map($wrap)
             }
         }
@@ -165,7 +164,7 @@ macro_rules! decode_through {
             const TARGET: Target = T::TARGET;
             const OTHERWISE: DecodeErrorKind = T::OTHERWISE;
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn from_int(value: Wide) -> Option<Self> {
                 T::from_int(value).map($wrap)
             }
@@ -174,6 +173,10 @@ macro_rules! decode_through {
 }
 
 #[cfg(feature = "alloc")]
-decode_through!([] Box<T> = Self::new, [] Rc<T> = Self::new, ['a] Cow<'a, T>: Clone = Cow::Owned);
+decode_through!(
+    [] Box<T> = Self::new, Self::from,
+    [] Rc<T> = Self::new, Self::from,
+    ['a] Cow<'a, T>: Clone = Cow::Owned, |boxed| Cow::Owned(*boxed)
+);
 #[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
-decode_through!([] alloc::sync::Arc<T> = Self::new);
+decode_through!([] alloc::sync::Arc<T> = Self::new, Self::from);

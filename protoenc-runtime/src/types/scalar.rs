@@ -4,7 +4,6 @@ use core::marker::PhantomData;
 use core::net::{Ipv4Addr, Ipv6Addr};
 
 use super::prelude::*;
-use crate::int::Widen;
 
 /// The type of a field whose value is derived from other fields: a length, a count, a tag or a checksum that does not
 /// sit directly before its payload. It holds nothing, so it cannot go stale.
@@ -32,12 +31,7 @@ macro_rules! scalar {
             const SHAPE: Shape = Shape::exactly($len);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn size(&self, _: Plain<O, F>, _: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-                sizer.add_small($len)
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write(&self, _: Plain<O, F>, _: C, out: &mut Output<'_>) -> Result<(), Stop> {
+            fn write(&self, _: Plain<O, F>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
                 let $value = self;
                 out.put_array::<$len>($bytes)
             }
@@ -47,10 +41,10 @@ macro_rules! scalar {
             const SHAPE: Shape = Shape::exactly($len);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read<M: Mode>(_: Plain<O, F>, _: C, $input: &mut Input<'de, M>) -> Result<Self, Stop> {
+            fn read(_: Plain<O, F>, _: C, $input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
                 let start = $input.mark();
                 let ($start, $read) = (start, *$input.take_array::<$len>()?);
-                let value: Result<Self, Stop> = $make;
+                let value: Outcome<Self> = $make;
                 if let (true, Ok(value)) = ($len > 0, &value) {
                     $input.show(start, "", Some(value));
                 }
@@ -62,7 +56,7 @@ macro_rules! scalar {
     };
 }
 
-scalar!([] bool, 1, |value| [u8::from(*value)], |[byte], start, input| input.convert(start, byte.wide()));
+scalar!([] bool, 1, |value| [u8::from(*value)], |[byte], start, input| convert(start, byte.wide(), input));
 scalar!([] Ipv4Addr, 4, |address| address.octets(), |octets, _, input| Ok(octets.into()));
 scalar!([] Ipv6Addr, 16, |address| address.octets(), |octets, _, input| Ok(octets.into()));
 scalar!([](), 0, |_| [], |_, _, input| Ok(()));

@@ -1,72 +1,55 @@
 //! Slices, and the owned lists that hold one.
 
-#[cfg(feature = "alloc")]
-use alloc::{borrow::Cow, boxed::Box, rc::Rc, vec::Vec};
-
 use super::prelude::*;
 
 impl<T> Count for [T] {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn count(&self) -> usize {
         crate::raw::len_of(self)
     }
 }
 
 impl<T: Encode<E::Codec, C>, E: Elements, C: Copy> EncodeItems<E, C> for [T] {
-    const WIDTH: Option<usize> = if E::UNIFORM { T::WIDTH } else { None };
+    const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaf(&self, _: E) -> Leaf<'_> {
-        match (T::as_bytes(self), T::WIDTH) {
-            (Some(bytes), _) => Leaf::Bytes(bytes),
-            // Plain numbers are as large on the wire as in memory.
-            (None, Some(_)) => Leaf::Numbers(size_of_val(self)),
-            (None, None) => Leaf::Other,
-        }
+    fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
+        end.begin(self.count(), out)?;
+        write_slice(self, (each, ctx), end, out).map(|()| self.len())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size_items(&self, each: E, ctx: C, sizer: &mut Sizer<'_>) -> Result<usize, Stop> {
-        match T::SHAPE.fixed_len() {
-            Some(_) if T::WIDTH.is_some() => sizer.add_bytes(size_of_val(self)).map(|()| self.len()),
-            Some(len) => sizer.add_many(self.len(), len).map(|()| self.len()),
-            None => size_each(
-                self.iter(),
-                each,
-                ctx,
-                sizer,
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |item, codec, ctx, sizer| T::size(item, codec, ctx, sizer),
-            ),
-        }
+    #[inline]
+    fn items_as_bytes(&self) -> Option<&[u8]> {
+        T::NUMBER.filter(|number| number.width == 1).map(|number| number.memory(self))
     }
+}
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_items<W: Watch>(&self, each: E, ctx: C, watch: &mut W, out: &mut Output<'_>) -> Result<usize, Stop> {
-        if let (true, Some(bytes)) = (W::LAX, T::as_bytes(self)) {
-            return out.put_bytes(bytes).map(|()| self.len());
+/// Takes the quickest way that the elements and the end of their list allow.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_slice<T: Encode<E::Codec, C>, E: Elements, C: Copy, W: WriteEnd>(
+    items: &[T],
+    (each, ctx): (E, C),
+    end: &mut W,
+    out: &mut Output<'_, impl Pass>,
+) -> Outcome {
+    if const { W::IS_LAX && E::UNIFORM && T::NUMBER.is_some() } {
+        let Some(number) = T::NUMBER else { return Ok(()) };
+        if const { size_of::<T>() == 1 } {
+            out.put_bytes(number.memory(items))
+        } else {
+            out.put_numbers(number, each.at(0), items)
         }
-        if W::LAX && E::UNIFORM && T::WIDTH.is_some() {
-            return T::write_all(self, each.at(0), ctx, out).map(|()| self.len());
-        }
-        if W::LAX && T::SHAPE.fixed && T::SHAPE.min > 0 {
-            out.put_records(
-                self,
-                T::SHAPE.min,
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |index, item, out| T::write(item, each.at(index), ctx, out),
-            )?;
-            return Ok(self.len());
-        }
-        write_each(
-            (self.iter(), Some(self.len())),
-            (each, T::SHAPE),
-            ctx,
-            watch,
-            out,
+    } else if const { T::SHAPE.fixed } && out.sizes() {
+        out.add(items.len().saturating_mul(T::SHAPE.min))
+    } else if const { W::IS_LAX && T::SHAPE.fixed && T::SHAPE.min > 0 && !SMALL } {
+        out.put_records(
+            items,
+            T::SHAPE.min,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |item, codec, ctx, out| T::write(item, codec, ctx, out),
+            |index, item, out| item.write(each.at(index), ctx, out),
         )
+    } else {
+        write_each::<T, _, _, _>(items.iter(), (each, ctx), end, out).map(drop)
     }
 }
 
@@ -74,11 +57,9 @@ plain!(Encode items [T,] [T], HasEnd);
 
 /// Encodes a type as the slice that `$slice` gets from it.
 macro_rules! as_slice {
-    ([$($generics:tt)*] $type:ty, $item:ty, |$value:ident| $slice:expr, $shape:expr, $constant:expr) => {
+    ([$($generics:tt)*] $type:ty, $item:ty, $slice:expr) => {
         impl<$($generics)*> Count for $type {
-            const CONSTANT: bool = $constant;
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn count(&self) -> usize {
                 self.len()
             }
@@ -88,148 +69,128 @@ macro_rules! as_slice {
         where
             $item: Encode<E::Codec, C>,
         {
-            const SHAPE: Shape = $shape;
             const WIDTH: Option<usize> = <[$item] as EncodeItems<E, C>>::WIDTH;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn leaf(&self, each: E) -> Leaf<'_> {
-                let $value = self;
-                <[$item] as EncodeItems<E, C>>::leaf($slice, each)
+            fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
+                <[$item]>::write_items($slice(self), each, ctx, end, out)
             }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn size_items(&self, each: E, ctx: C, sizer: &mut Sizer<'_>) -> Result<usize, Stop> {
-                let $value = self;
-                match <Self as EncodeItems<E, C>>::SHAPE.fixed_len() {
-                    Some(len) => sizer.add_small(len).map(|()| self.len()),
-                    None => <[$item]>::size_items($slice, each, ctx, sizer),
-                }
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_items<W: Watch>(&self, each: E, ctx: C, watch: &mut W, out: &mut Output<'_>) -> Result<usize, Stop> {
-                let $value = self;
-                if $constant && W::LAX && <Self as EncodeItems<E, C>>::WIDTH.is_some() {
-                    return <$item>::write_all($slice, each.at(0), ctx, out).map(|()| self.len());
-                }
-                <[$item]>::write_items($slice, each, ctx, watch, out)
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write_counted(&self, each: E, ctx: C, out: &mut Output<'_>, head: impl Head) -> Result<(), Stop> {
-                let $value = self;
-                if $constant {
-                    return write_counted(self, each, ctx, out, head);
-                }
-                <[$item]>::write_counted($slice, each, ctx, out, head)
+            #[inline]
+            fn items_as_bytes(&self) -> Option<&[u8]> {
+                <[$item] as EncodeItems<E, C>>::items_as_bytes($slice(self))
             }
         }
-    };
-    ([$($generics:tt)*] $type:ty, $item:ty, |$value:ident| $slice:expr) => {
-        as_slice!([$($generics)*] $type, $item, |$value| $slice, Shape::UNKNOWN, false);
+
         plain!(Encode items [$($generics)*] $type, HasEnd);
     };
 }
 pub(super) use as_slice;
 
 #[cfg(feature = "alloc")]
-as_slice!([T,] Vec<T>, T, |vec| vec);
+mod owned {
+    use alloc::{borrow::Cow, boxed::Box, rc::Rc, vec::Vec};
 
-#[cfg(feature = "alloc")]
-impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy> DecodeItems<'de, E, C> for Vec<T> {
-    const WIDTH: Option<usize> = if E::UNIFORM { T::WIDTH } else { None };
+    use crate::types::prelude::*;
+
+    /// Room that is taken on a count's word alone. Nested lists can each claim the same bytes.
+    const TRUSTED_BYTES: usize = 1 << 16;
+
+    as_slice!([T,] Vec<T>, T, Vec::as_slice);
+
+    impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy> DecodeItems<'de, E, C> for Vec<T> {
+        const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+            if let Some(number) = const { uniform::<E, _>(T::NUMBER) } {
+                if let Some(bytes) = end.take_numbers(number.width, input)? {
+                    return Ok(number.vec(each.at(0), bytes));
+                }
+            }
+            // Bytes have always been taken by now.
+            if const { matches!(width::<E, _>(T::NUMBER), Some(1)) } {
+                Err(Stop::now())
+            } else {
+                collect((each, ctx), end, input)
+            }
+        }
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_items<M: Mode>(each: E, ctx: C, extent: Extent, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-        /// Room that is taken on a count's word alone. Nested lists can each claim the same bytes.
-        const TRUSTED_BYTES: usize = 1 << 16;
-
-        if let Some(bytes) = extent.take_numbers(<Self as DecodeItems<'de, E, C>>::WIDTH, input)? {
-            let numbers = T::from_bytes(bytes, each.at(0));
-            return Ok(if size_of::<T>() > 1 {
-                crate::raw::collect(bytes.len() / size_of::<T>(), numbers)
-            } else {
-                numbers.collect()
-            });
-        }
-
-        let expected = match extent {
-            Extent::Count(count) => {
+    fn collect<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, R: ReadEnd>(
+        codec: (E, C),
+        end: R,
+        input: &mut Input<'de, impl Mode>,
+    ) -> Outcome<Vec<T>> {
+        let expected = match end.count() {
+            Some(count) => {
                 input.require(count.saturating_mul(T::SHAPE.min))?;
                 // An element whose least size is unknown is taken to need a byte.
                 if count.saturating_mul(T::SHAPE.min.max(1)) <= input.rest().len() { count } else { 0 }
             }
-            Extent::End if T::SHAPE.fixed => input.rest().len().checked_div(T::SHAPE.min).unwrap_or(0),
-            _ => 0,
+            None if R::IS_OPEN && T::SHAPE.fixed => input.rest().len().checked_div(T::SHAPE.min).unwrap_or(0),
+            None => 0,
         };
-        let mut items = Self::with_capacity(expected.min(TRUSTED_BYTES / size_of::<T>().max(1)));
-        extent.walk(
-            each,
-            ctx,
+        let mut items = Vec::with_capacity(expected.min(TRUSTED_BYTES / size_of::<T>().max(1)));
+        walk(
+            codec,
+            end,
             input,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |item| push(&mut items, item),
+            |_, item| {
+                // `Vec::push` grows before it stores, and that call would keep the list and the item on the stack.
+                if items.len() < items.capacity() {
+                    items.push(item);
+                } else {
+                    items = grown(core::mem::take(&mut items), item);
+                }
+            },
         )?;
         Ok(items)
     }
-}
 
-/// `Vec::push` grows before it stores, and that call would keep the list and the item's fields on the stack.
-#[cfg(feature = "alloc")]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn push<T>(items: &mut Vec<T>, item: T) {
     #[cold]
     #[inline(never)]
     fn grown<T>(mut items: Vec<T>, item: T) -> Vec<T> {
         items.push(item);
         items
     }
-    if items.len() < items.capacity() {
-        items.push(item);
-    } else {
-        *items = grown(core::mem::take(items), item);
-    }
-}
 
-#[cfg(feature = "alloc")]
-plain!(Decode items [T,] Vec<T>, HasEnd);
+    plain!(Decode items [T,] Vec<T>, HasEnd);
 
-/// Decodes a type by way of a `Vec`.
-#[cfg(feature = "alloc")]
-macro_rules! from_vec {
-    ($($type:ty),*) => {$(
-        impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy> DecodeItems<'de, E, C> for $type {
-            const WIDTH: Option<usize> = <Vec<T> as DecodeItems<'de, E, C>>::WIDTH;
+    /// Decodes a type by way of a `Vec`.
+    macro_rules! from_vec {
+        ($($type:ty),*) => {$(
+            impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy> DecodeItems<'de, E, C> for $type {
+                const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read_items<M: Mode>(each: E, ctx: C, extent: Extent, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-                Vec::read_items(each, ctx, extent, input).map(Self::from)
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+                    Vec::read_items(each, ctx, end, input).map(Self::from)
+                }
             }
-        }
 
-        plain!(Decode items [T,] $type, HasEnd);
-    )*};
-}
-
-#[cfg(feature = "alloc")]
-from_vec!(Box<[T]>, Rc<[T]>);
-#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
-from_vec!(alloc::sync::Arc<[T]>);
-
-/// Borrows bytes, and owns any other elements.
-#[cfg(feature = "alloc")]
-impl<'de: 'a, 'a, T: Decode<'de, E::Codec, C> + Clone, E: Elements, C: Copy> DecodeItems<'de, E, C> for Cow<'a, [T]> {
-    const WIDTH: Option<usize> = <Vec<T> as DecodeItems<'de, E, C>>::WIDTH;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_items<M: Mode>(each: E, ctx: C, extent: Extent, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-        if T::borrow_bytes(&[]).is_none() {
-            return Vec::read_items(each, ctx, extent, input).map(Cow::Owned);
-        }
-        let bytes = extent.take_numbers(Some(1), input)?;
-        Ok(Cow::Borrowed(bytes.and_then(T::borrow_bytes).unwrap_or_default()))
+            plain!(Decode items [T,] $type, HasEnd);
+        )*};
     }
-}
 
-#[cfg(feature = "alloc")]
-plain!(Decode items ['a, T: Clone,] Cow<'a, [T]>, HasEnd);
+    from_vec!(Box<[T]>, Rc<[T]>);
+    #[cfg(target_has_atomic = "ptr")]
+    from_vec!(alloc::sync::Arc<[T]>);
+
+    /// Borrows bytes, and owns any other elements.
+    impl<'de: 'a, 'a, T: Decode<'de, E::Codec, C> + Clone, E: Elements, C: Copy> DecodeItems<'de, E, C> for Cow<'a, [T]> {
+        const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+            let Some(byte) = T::NUMBER.filter(|number| number.width == 1) else {
+                return Vec::read_items(each, ctx, end, input).map(Cow::Owned);
+            };
+            Ok(Cow::Borrowed(end.take_numbers(1, input)?.and_then(|bytes| byte.borrow(bytes)).unwrap_or_default()))
+        }
+    }
+
+    plain!(Decode items ['a, T: Clone,] Cow<'a, [T]>, HasEnd);
+}

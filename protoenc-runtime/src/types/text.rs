@@ -12,7 +12,7 @@ macro_rules! as_text {
     ($([$($generics:tt)*] $type:ty, |$value:ident| $bytes:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> AsText for $type {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn as_text(&self) -> &[u8] {
                 let $value = self;
                 $bytes
@@ -39,13 +39,13 @@ as_text! {
     [] bytes::BytesMut, |bytes| bytes;
 }
 
-as_slice!([] str, u8, |text| text.as_bytes());
+as_slice!([] str, u8, Self::as_bytes);
 #[cfg(feature = "alloc")]
-as_slice!([] String, u8, |text| text.as_bytes());
+as_slice!([] String, u8, Self::as_bytes);
 #[cfg(feature = "bytes")]
-as_slice!([] bytes::Bytes, u8, |bytes| bytes);
+as_slice!([] bytes::Bytes, u8, core::ops::Deref::deref);
 #[cfg(feature = "bytes")]
-as_slice!([] bytes::BytesMut, u8, |bytes| bytes);
+as_slice!([] bytes::BytesMut, u8, core::ops::Deref::deref);
 
 /// The element of the only slice that can be borrowed from the input.
 #[diagnostic::on_unimplemented(
@@ -59,7 +59,7 @@ pub trait Byte: Sized {
 
 #[diagnostic::do_not_recommend]
 impl Byte for u8 {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn slice(bytes: &[u8]) -> &[u8] {
         bytes
     }
@@ -67,8 +67,8 @@ impl Byte for u8 {
 
 impl<'de: 'a, 'a, T: Byte> FromText<'de> for &'a [T] {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop> {
-        show_bytes(text.bytes(), input);
+    fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
+        input.show_bytes("", text.bytes());
         Ok(T::slice(text.bytes()))
     }
 }
@@ -76,16 +76,14 @@ impl<'de: 'a, 'a, T: Byte> FromText<'de> for &'a [T] {
 #[diagnostic::do_not_recommend]
 impl<'de: 'a, 'a> FromText<'de> for &'a str {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop> {
-        let start = input.mark() - text.bytes().len() as u64;
+    fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
+        let start = input.mark() - text.bytes().len();
         match text.to_str() {
             Ok(text) => {
                 input.show(start, "", Some(&text));
                 Ok(text)
             }
-            Err(error) => {
-                Err(input.fail(start + error.valid_up_to() as u64, DecodeErrorKind::InvalidUtf8, Detail::None))
-            }
+            Err(error) => Err(input.fail(start + error.valid_up_to(), Cause::Bare(DecodeErrorKind::InvalidUtf8))),
         }
     }
 }
@@ -96,21 +94,21 @@ impl<'de: 'a, 'a> FromText<'de> for &'a CStr {
     const BORROWS_NUL: bool = true;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop> {
-        let end = input.reader.offset();
+    fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
+        let end = input.mark();
         let start = end - text.bytes().len();
-        show_bytes(text.bytes(), input);
+        input.show_bytes("", text.bytes());
         let with_nul = input.reader.whole.get(start..=end).and_then(|bytes| CStr::from_bytes_with_nul(bytes).ok());
-        with_nul.ok_or_else(|| input.refuse(start as u64, DecodeErrorKind::InvalidValue, "no NUL follows the text"))
+        with_nul.ok_or_else(|| input.refuse(start, DecodeErrorKind::InvalidValue, "no NUL follows the text"))
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<'de, const N: usize> FromText<'de> for [u8; N] {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop> {
+    fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
         let bytes = <&[u8]>::from_text(text, input)?;
-        super::array::check_count(bytes.len(), N, input.mark() - bytes.len() as u64, input)?;
+        super::array::check_count(bytes.len(), N, input.mark() - bytes.len(), input)?;
         Ok(bytes.try_into().unwrap_or([0; N]))
     }
 }
@@ -123,9 +121,8 @@ macro_rules! converted {
         impl<$($generics)*> FromText<'de> for $type {
             const BORROWS_NUL: bool = <&$borrowed as FromText<'de>>::BORROWS_NUL;
 
-
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop> {
+            fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
                 <&$borrowed>::from_text(text, input).map(Self::from)
             }
         }
@@ -150,10 +147,9 @@ converted!([u8]: ['de] bytes::BytesMut);
 #[diagnostic::do_not_recommend]
 impl<'de> FromText<'de> for CString {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop> {
+    fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
         let bytes = <&[u8]>::from_text(text, input)?;
-        Self::new(bytes)
-            .map_err(|_| input.fail(input.mark() - bytes.len() as u64, DecodeErrorKind::InvalidValue, Detail::None))
+        Self::new(bytes).map_err(|_| input.fail(input.mark() - bytes.len(), Cause::Bare(DecodeErrorKind::InvalidValue)))
     }
 }
 
@@ -161,7 +157,7 @@ impl<'de> FromText<'de> for CString {
 #[diagnostic::do_not_recommend]
 impl<'de> FromText<'de> for bytes::Bytes {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn from_text<M: Mode>(text: Text<'de>, input: &Input<'de, M>) -> Result<Self, Stop> {
+    fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
         let bytes = <&[u8]>::from_text(text, input)?;
         Ok(input.reader.owner.map_or_else(|| Self::copy_from_slice(bytes), |owner| owner.slice_ref(bytes)))
     }
@@ -184,8 +180,8 @@ macro_rules! byte_lists {
             const WIDTH: Option<usize> = Some(1);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read_items<M: Mode>(_: E, _: C, extent: Extent, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-                Self::from_text(Text::new(extent.take_bytes(input)?), input)
+            fn read_items(_: E, _: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+                Self::from_text(Text::new(input.take(end.byte_len(input)?)?), input)
             }
         }
 
@@ -204,7 +200,7 @@ byte_lists!([] bytes::Bytes, [] bytes::BytesMut);
 /// A C string shows where it ends, so it needs no attribute.
 macro_rules! c_strings {
     ($direction:ident: $([$($generics:tt)*] $type:ty),*) => {$(
-        plain!($direction [$($generics)*] $type, Framing, |_order| -> NulTerminated<()> { NulTerminated(()) });
+        plain!($direction [$($generics)*] $type, Place, |_order| -> NulTerminated<()> { NulTerminated(()) });
     )*};
 }
 

@@ -1,7 +1,6 @@
 //! Tuples: their elements in order.
 
 use super::prelude::*;
-use crate::shape::Shapes;
 
 macro_rules! tuple {
     ($($T:ident $index:tt)*) => {
@@ -9,14 +8,8 @@ macro_rules! tuple {
             const SHAPE: Shape = Shapes([$($T::SHAPE),*]).sum();
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn size(&self, Plain(order, _): Plain<O, F>, ctx: C, sizer: &mut Sizer<'_>) -> Result<(), Stop> {
-                $(self.$index.size(Plain(order, Closed), ctx, sizer)?;)*
-                Ok(())
-            }
-
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write(&self, Plain(order, _): Plain<O, F>, ctx: C, out: &mut Output<'_>) -> Result<(), Stop> {
-                out.require(<Self as Encode<Plain<O, F>, C>>::SHAPE.min)?;
+            fn write(&self, Plain(order, _): Plain<O, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+                out.require_here(<Self as Encode<Plain<O, F>, C>>::SHAPE.min)?;
                 $(self.$index.write(Plain(order, Closed), ctx, out)?;)*
                 Ok(())
             }
@@ -26,19 +19,19 @@ macro_rules! tuple {
             const SHAPE: Shape = Shapes([$($T::SHAPE),*]).sum();
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read<M: Mode>(Plain(order, _): Plain<O, F>, ctx: C, input: &mut Input<'de, M>) -> Result<Self, Stop> {
+            fn read(Plain(order, _): Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
                 input.require(<Self as Decode<'de, Plain<O, F>, C>>::SHAPE.min)?;
                 Ok(($($T::read(Plain(order, Closed), ctx, input)?,)*))
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$($T: crate::WireEncode<Context = C>,)* C: Copy> crate::WireEncode for ($($T,)*) {
+        impl<$($T: WireEncode<Context = C>,)* C: Copy> WireEncode for ($($T,)*) {
             type Context = C;
         }
 
         #[diagnostic::do_not_recommend]
-        impl<'de, $($T: crate::WireDecode<'de, Context = C>,)* C: Copy> crate::WireDecode<'de> for ($($T,)*) {
+        impl<'de, $($T: WireDecode<'de, Context = C>,)* C: Copy> WireDecode<'de> for ($($T,)*) {
             type Context = C;
         }
     };

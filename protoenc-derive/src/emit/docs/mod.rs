@@ -1,5 +1,4 @@
 //! The table of a type's layout for its documentation.
-#![deny(clippy::wildcard_enum_match_arm)]
 
 mod phrases;
 

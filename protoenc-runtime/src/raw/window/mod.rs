@@ -1,63 +1,76 @@
 //! The write cursor.
 
-mod lists;
 mod open;
+mod put;
 
 use core::marker::PhantomData;
 use core::slice;
 
-pub(crate) use open::{append, append_in_place, overwrite};
+pub(crate) use open::{append, overwrite};
 
-use super::copy;
-use super::cpu::Cpu;
+use super::cpu::Shuffles;
+
+/// Makes `'w` invariant, so that it cannot be lengthened or shortened to match another.
+type Brand<'w> = PhantomData<fn(&'w ()) -> &'w ()>;
 
 /// A write-only view of some memory, filled from the front.
 ///
-/// Invariants: the `len` bytes before `end` are writable and used by nothing else; `-len <= cursor <= 0`; and the bytes
-/// before `end + cursor` are initialised. Counting from the end makes one register both the position and the room
-/// left, so a bounds check is a comparison with a constant, which the optimiser can prove from an earlier one.
+/// Invariants:
 ///
-/// A window exists only inside a closure that works for every `'w`, and `'w` is invariant. So no two windows have the
-/// same type: they cannot be swapped, and the window that a closure gives back is the one that it got.
+/// 1. The `len` bytes before `end` are writable, lie in one allocation, and are used by nothing else.
+/// 2. `-len <= cursor <= 0`.
+/// 3. The bytes from `end - len` up to `end + cursor` are initialised, and none is ever made uninitialised.
+/// 4. `end - len` never changes, and no other window has the lifetime `'w`; `open.rs` has the argument.
+///
+/// Counting from the end makes one register both the position and the room left. A bounds check is then a comparison
+/// with a constant, which the optimiser can prove from an earlier one.
 pub(crate) struct Window<'w> {
     end: *mut u8,
     cursor: isize,
     len: usize,
-    cpu: Cpu,
-    brand: PhantomData<fn(&'w ()) -> &'w ()>,
+    shuffles: Shuffles,
+    brand: Brand<'w>,
 }
 
-/// Bytes that the window of the same lifetime has written, to be written again. Invariant: they are before its cursor.
-pub(crate) struct Gap<'w> {
-    /// The cursor after them.
-    end: isize,
+/// Zeros that the window `'w` has written, to be filled in later.
+pub(crate) struct Zeros<'w> {
+    start: *mut u8,
     len: usize,
-    brand: PhantomData<fn(&'w ()) -> &'w ()>,
+    brand: Brand<'w>,
+}
+
+/// Room that has been taken from the end of the window `'w`. It can be given back once, as it is not `Copy`.
+pub(crate) struct Excess<'w>(usize, Brand<'w>);
+
+impl Zeros<'_> {
+    pub(crate) const NONE: Self = Self { start: core::ptr::dangling_mut(), len: 0, brand: PhantomData };
+}
+
+impl Excess<'_> {
+    pub(crate) const NONE: Self = Self(0, PhantomData);
 }
 
 impl<'w> Window<'w> {
     /// Finds out what the processor can do. `false` for an x86-64 one without SSSE3.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn tune(&mut self) -> bool {
-        let Some(cpu) = Cpu::detect() else { return false };
-        self.cpu = cpu;
-        true
+        Shuffles::detect().map(|shuffles| self.shuffles = shuffles).is_some()
     }
 
     /// For each of `indexes`, that byte of the little-endian `words`. `None` unless the processor is known to be quick
     /// at it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn shuffle(&self, words: [u64; 2], indexes: [u8; 16]) -> Option<[u8; 16]> {
-        self.cpu.shuffle(words, indexes)
+        self.shuffles.shuffle(words, indexes)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len
     }
 
     /// How many bytes are written.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn position(&self) -> usize {
         self.len.wrapping_add_signed(self.cursor)
     }
@@ -65,7 +78,7 @@ impl<'w> Window<'w> {
     /// The cursor after `len` more bytes, if they fit.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn after(&self, len: usize) -> Option<isize> {
-        // SAFETY: the cursor is not positive and the length is not negative, so their sum cannot overflow.
+        // SAFETY: the cursor is not positive (2) and the length is not negative, so their sum cannot overflow.
         let next = unsafe { self.cursor.unchecked_add(isize::try_from(len).ok()?) };
         (next <= 0).then_some(next)
     }
@@ -79,113 +92,62 @@ impl<'w> Window<'w> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn fits_both(&self, head: u8, tail: usize) -> bool {
         let Ok(tail) = isize::try_from(tail) else { return false };
-        // SAFETY: the cursor is not positive and `tail` is not negative, so their sum cannot overflow.
+        // SAFETY: the cursor is not positive (2) and `tail` is not negative, so their sum cannot overflow.
         let fits = unsafe { self.cursor.unchecked_add(tail) } <= -isize::from(head);
         if fits {
-            // SAFETY: `tail` is not negative.
+            // SAFETY: `cursor + tail <= -head`, and `tail` is not negative.
             unsafe { core::hint::assert_unchecked(self.cursor <= -isize::from(head)) };
         }
         fits
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn next_byte(&self) -> *mut u8 {
-        // SAFETY: `-len <= cursor <= 0`, so the result is in the window or at its end.
+        // SAFETY: by (2) the result is in the window or at its end, so by (1) it is in the same allocation.
         unsafe { self.end.offset(self.cursor) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_array<const N: usize>(&mut self, bytes: [u8; N]) -> Option<()> {
-        let next = self.after(N)?;
-        // SAFETY: `N` bytes fit, and an array of bytes needs no alignment.
-        unsafe { self.next_byte().cast::<[u8; N]>().write(bytes) };
-        self.cursor = next;
-        Some(())
-    }
-
-    /// Writes the first `len` of `bytes` as one store of them all, since whatever is written next replaces the surplus.
-    /// `None` if they do not all fit.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_leading<const N: usize>(&mut self, bytes: [u8; N], len: usize) -> Option<()> {
-        let start = self.cursor;
-        self.put_array(bytes)?;
-        self.cursor = start + len.min(N) as isize;
-        Some(())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_bytes(&mut self, bytes: &[u8]) -> Option<()> {
-        let next = self.after(bytes.len())?;
-        // SAFETY: the bytes fit, and nothing can borrow from the window while `self` is borrowed mutably.
-        unsafe { copy::copy::<false>(self.cpu, bytes, self.next_byte()) };
-        self.cursor = next;
-        Some(())
-    }
-
-    /// For a length that the optimiser knows, or one that is seldom short.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_plainly(&mut self, bytes: &[u8]) -> Option<()> {
-        let next = self.after(bytes.len())?;
-        // SAFETY: the bytes fit, and nothing can borrow from the window while `self` is borrowed mutably.
-        unsafe { self.next_byte().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
-        self.cursor = next;
-        Some(())
-    }
-
-    /// Writes `text` and a NUL, and says whether `text` has a NUL of its own.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_cstr(&mut self, text: &[u8]) -> Option<bool> {
-        let nul = self.after(text.len()).filter(|nul| *nul < 0)?;
-        // SAFETY: the text fits, and nothing can borrow from the window while `self` is borrowed mutably.
-        let has_nul = unsafe { copy::copy::<true>(self.cpu, text, self.next_byte()) };
-        self.cursor = nul;
-        self.put_array([0]).map(|()| has_nul)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn put_zeros(&mut self, len: usize) -> Option<()> {
-        let next = self.after(len)?;
-        // SAFETY: `len` bytes fit.
-        unsafe { self.next_byte().write_bytes(0, len) };
-        self.cursor = next;
-        Some(())
-    }
-
-    /// Writes zeroes, to be filled in later.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn leave_gap(&mut self, len: usize) -> Option<Gap<'w>> {
-        self.put_zeros(len).map(|()| Gap { end: self.cursor, len, brand: PhantomData })
-    }
-
-    /// The bytes of a gap, and how many have been written after it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn gap(&mut self, gap: Gap<'w>) -> (&mut [u8], usize) {
-        let start = self.end.wrapping_offset(gap.end).wrapping_sub(gap.len);
-        // SAFETY: this window wrote those bytes, its cursor never moves back, and the result borrows `self`.
-        (unsafe { slice::from_raw_parts_mut(start, gap.len) }, (self.cursor - gap.end) as usize)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn written(&mut self) -> &mut [u8] {
-        // SAFETY: the window starts `len` bytes before its end.
-        let start = unsafe { self.end.sub(self.len) };
-        // SAFETY: the bytes before the cursor are initialised, and the result borrows `self`.
-        unsafe { slice::from_raw_parts_mut(start, self.position()) }
+        // SAFETY: these bytes are the window's own (1) and initialised (3). The result borrows `self` mutably, so
+        // nothing else can reach them, and it can store only initialised bytes.
+        unsafe { slice::from_raw_parts_mut(self.end.wrapping_sub(self.len), self.position()) }
     }
 
-    /// Runs `write` on a copy of this window and takes over its progress. A function that is not inlined gets the
-    /// copy, so that the original's address does not escape and it can stay in registers.
+    /// Forgets what was written from `position` on.
+    #[inline]
+    pub(crate) fn rewind(&mut self, position: usize) {
+        self.cursor -= self.position().saturating_sub(position) as isize;
+    }
+
+    /// Writes zeros that can be found again without a bounds check.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn lend<X, R>(
-        &mut self,
-        extra: &X,
-        write: impl for<'v> FnOnce(Window<'v>, &'v X) -> (Window<'v>, R),
-    ) -> R {
-        let (copy, result) = write(
-            Window { end: self.end, cursor: self.cursor, len: self.len, cpu: self.cpu, brand: PhantomData },
-            extra,
-        );
-        self.cursor = copy.cursor;
-        result
+    pub(crate) fn leave_zeros(&mut self, len: usize) -> Option<Zeros<'w>> {
+        let start = self.next_byte();
+        self.put_zeros(len).map(|()| Zeros { start, len, brand: PhantomData })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn revisit(&mut self, zeros: &Zeros<'w>) -> &mut [u8] {
+        // SAFETY: `NONE` is an empty slice. By (4) this very window wrote any others, so they are in its memory and still initialised (3), wherever
+        // its cursor and its end have moved since. The result borrows `self` mutably, so nothing else can reach them.
+        unsafe { slice::from_raw_parts_mut(zeros.start, zeros.len) }
+    }
+
+    /// Leaves room for at most `room` more bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn narrow(&mut self, room: usize) -> Excess<'w> {
+        // At most `-cursor` bytes go, so (2) still holds; the start and the position stay as they are.
+        let excess = self.cursor.unsigned_abs().saturating_sub(room);
+        (self.end, self.len) = (self.end.wrapping_sub(excess), self.len - excess);
+        self.cursor += excess as isize;
+        Excess(excess, PhantomData)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn widen(&mut self, Excess(excess, _): Excess<'w>) {
+        // By (4) this very window gave those bytes up, and it gets them back once. So it stays within its memory (1).
+        (self.end, self.len) = (self.end.wrapping_add(excess), self.len + excess);
+        self.cursor -= excess as isize;
     }
 }

@@ -1,4 +1,15 @@
 //! The functions that open a window, and commit what was written to it.
+//!
+//! # Why a closure gives back the window that it got
+//!
+//! What gets committed depends on the window that comes back, so that must be the one that went in. Each closure has
+//! the type `for<'w> FnOnce(Window<'w>, &'w X) -> (Window<'w>, R)`. It has to compile for every `'w`, and `Window` is
+//! invariant, so no window, `Zeros` or `Excess` from elsewhere has the type that it needs. Nor can it keep its own:
+//! `R` and all that the closure captures are named outside the `for<'w>`.
+//!
+//! `extra: &X` is there so that a cursor can hold a window and a reference under one lifetime. Its type tells the
+//! closure that `X` outlives `'w`, which may include the lifetime of an outer window. That bound goes one way only.
+//! Nothing tells the closure that `'w` outlives any other lifetime, so it still cannot equal one.
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -6,65 +17,41 @@ use core::slice;
 
 use super::Window;
 use crate::raw::Sink;
-use crate::raw::cpu::Cpu;
+use crate::raw::cpu::Shuffles;
 
-/// Runs `write` on a window over `room`. Also says how many bytes it wrote.
+/// Runs `write` on a window over `room`. Also says how many bytes it initialised, from the first on.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn fill<X, R>(
     room: &mut [MaybeUninit<u8>],
     extra: &X,
     write: impl for<'w> FnOnce(Window<'w>, &'w X) -> (Window<'w>, R),
 ) -> (usize, R) {
-    let len = room.len();
-    let window = Window {
-        end: room.as_mut_ptr_range().end.cast(),
-        cursor: -(len as isize),
-        len,
-        cpu: Cpu::UNKNOWN,
-        brand: PhantomData,
-    };
+    // The slice is borrowed mutably for the whole call, and has at most `isize::MAX` bytes.
+    let (end, len) = (room.as_mut_ptr_range().end.cast(), room.len());
+    let window = Window { end, cursor: -(len as isize), len, shuffles: Shuffles::UNKNOWN, brand: PhantomData };
     let (window, result) = write(window, extra);
     (window.position(), result)
 }
 
-/// Reserves `len` bytes and commits them if `write` succeeds and fills them all; then the result is `Some(Ok(true))`.
-/// It is `None` if there is no room.
+/// Runs `write` on up to `max_len` bytes of the sink's room, which it first reserves if told to. If `write` gives `true`,
+/// this commits what it wrote. The result is the length of that, or else whether there was room.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn append<S: Sink + ?Sized, X, E>(
-    sink: &mut S,
-    len: usize,
-    extra: &X,
-    write: impl for<'w> FnOnce(Window<'w>, &'w X) -> (Window<'w>, Result<(), E>),
-) -> Option<Result<bool, E>> {
-    let (written, result) = fill(sink.reserve(len)?.get_mut(..len)?, extra, write);
-    let full = written == len;
-    if full && result.is_ok() {
-        // SAFETY: the window covered the first `len` bytes of the reservation, and its cursor reached their end.
-        unsafe { sink.commit(len) }
-    }
-    Some(result.map(|()| full))
-}
-
-/// Runs `write` on up to `max_len` bytes of the room that the sink has already. If it succeeds, commits what it wrote
-/// and returns the length of that.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn append_in_place<S: Sink + ?Sized, E>(
+pub(crate) fn append<S: Sink + ?Sized, X>(
     sink: &mut S,
     max_len: usize,
-    write: impl for<'w> FnOnce(Window<'w>) -> (Window<'w>, Result<(), E>),
-) -> Option<usize> {
-    let room = sink.spare()?;
+    reserves: bool,
+    extra: &X,
+    write: impl for<'w> FnOnce(Window<'w>, &'w X) -> (Window<'w>, bool),
+) -> Result<usize, bool> {
+    let room = if reserves { sink.reserve(max_len).and_then(|room| room.get_mut(..max_len)) } else { sink.spare() };
+    let room = room.ok_or(false)?;
     let len = room.len().min(max_len);
-    let (written, result) = fill(
-        &mut room[..len],
-        &(),
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        |window, ()| write(window),
-    );
-    result.ok()?;
-    // SAFETY: the window began at the start of the room, and the bytes before its cursor are initialised.
+    let (written, true) = fill(&mut room[..len], extra, write) else { return Err(true) };
+    // SAFETY:
+    // - The last use of the sink was `reserve` or `spare`: it has been borrowed mutably ever since.
+    // - The window began at the start of that room, and its first `written` bytes are initialised.
     unsafe { sink.commit(written) };
-    Some(written)
+    Ok(written)
 }
 
 /// Runs `write` on a window over `bytes`. Also says whether it filled all of them.
@@ -74,8 +61,27 @@ pub(crate) fn overwrite<X, R>(
     extra: &X,
     write: impl for<'w> FnOnce(Window<'w>, &'w X) -> (Window<'w>, R),
 ) -> (bool, R) {
-    // SAFETY: the layouts are the same, and a window stores only initialised bytes, so `bytes` stays initialised.
+    // SAFETY: `MaybeUninit<u8>` has the layout of `u8`, and `bytes` is not used while the new slice lives. A window
+    // stores only initialised bytes, so `bytes` is still initialised afterwards, even after a panic.
     let room = unsafe { slice::from_raw_parts_mut(bytes.as_mut_ptr().cast(), bytes.len()) };
     let (written, result) = fill(room, extra, write);
     (written == room.len(), result)
+}
+
+impl Window<'_> {
+    /// Runs `write` on a copy of this window and takes over its progress. A function that is not inlined gets the
+    /// copy, so that the original's address does not escape and it can stay in registers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn lend<X, R>(
+        &mut self,
+        extra: &X,
+        write: impl for<'v> FnOnce(Window<'v>, &'v X) -> (Window<'v>, R),
+    ) -> R {
+        // `self` is borrowed mutably for the whole call, so the copy is the only user of the memory.
+        let Self { end, cursor, len, shuffles, .. } = *self;
+        let (copy, result) = write(Window { end, cursor, len, shuffles, brand: PhantomData }, extra);
+        // The copy may have been left narrowed, but it cannot have grown. Its position is thus within this window.
+        self.cursor = copy.position() as isize - len as isize;
+        result
+    }
 }

@@ -35,19 +35,9 @@ enum Contents<'a, T> {
     View(View<'a, T>),
 }
 
-macro_rules! copy {
-    ($($type:ident)*) => {$(
-        impl<T> Clone for $type<'_, T> {
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-
-        impl<T> Copy for $type<'_, T> {}
-    )*};
-}
-
-copy!(List Contents View);
+always_copy!([T] List<'_, T>);
+always_copy!([T] Contents<'_, T>);
+always_copy!([T] View<'_, T>);
 
 impl<'a, T> List<'a, T> {
     /// A list of the elements of a slice.
@@ -129,7 +119,7 @@ impl<T: core::hash::Hash + Clone> core::hash::Hash for List<'_, T> {
 }
 
 impl<T> Count for List<'_, T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn count(&self) -> usize {
         self.len()
     }
@@ -139,26 +129,13 @@ impl<T: Encode<E::Codec, C>, E: Identified, C: Copy> EncodeItems<E, C> for List<
     const WIDTH: Option<usize> = <[T] as EncodeItems<E, C>>::WIDTH;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size_items(&self, each: E, ctx: C, sizer: &mut Sizer<'_>) -> Result<usize, Stop> {
+    fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
         match &self.0 {
-            Contents::Slice(items) => items.size_items(each, ctx, sizer),
-            Contents::View(view) => view.size_items(each, ctx, sizer),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_items<W: Watch>(&self, each: E, ctx: C, watch: &mut W, out: &mut Output<'_>) -> Result<usize, Stop> {
-        match &self.0 {
-            Contents::Slice(items) => items.write_items(each, ctx, watch, out),
-            Contents::View(view) => view.write_items(each, ctx, watch, out),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_counted(&self, each: E, ctx: C, out: &mut Output<'_>, head: impl Head) -> Result<(), Stop> {
-        match &self.0 {
-            Contents::Slice(items) => items.write_counted(each, ctx, out, head),
-            Contents::View(view) => view.write_counted(each, ctx, out, head),
+            Contents::Slice(items) => items.write_items(each, ctx, end, out),
+            Contents::View(view) => {
+                end.begin(view.len, out)?;
+                view.write((each, ctx), end, out).map(|()| view.len)
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use core::any::{TypeId, type_name};
 
 use super::{Contents, List};
-use crate::decode::{Fast, Reader};
+use crate::decode::{Careful, Fast, Reader, Report, Stack};
 use crate::raw::Erased;
 use crate::types::prelude::*;
 
@@ -22,10 +22,43 @@ impl<'a, T> View<'a, T> {
         Decoded { element: self.element, offset: 0, indexes: 0..self.len }
     }
 
-    /// The bytes, if they are what `E` would write under the context `C`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn bytes_for<E: Identified, C>(&self) -> Option<&[u8]> {
-        (self.layout?() == layout::<E, C>()?()).then_some(self.bytes)
+    pub(super) fn write<E: Identified, C: Copy, W: WriteEnd>(
+        &self,
+        (each, ctx): (E, C),
+        end: &mut W,
+        out: &mut Output<'_, impl Pass>,
+    ) -> Outcome
+    where
+        T: Encode<E::Codec, C>,
+    {
+        let is_copied = self.layout.zip(layout::<E, C>()).is_some_and(|(own, wanted)| own() == wanted());
+        if is_copied && (W::IS_LAX || out.sizes()) {
+            return out.put_block(self.bytes);
+        }
+        out.outline_as::<true>(move |out| {
+            if is_copied && !W::IS_LAX {
+                return self.copy_each(end, out);
+            }
+            // Each walk over a view decodes all that is nested in it, so measuring at every level would cost too much.
+            let before = *end;
+            out.moving(|out| {
+                *end = before;
+                let written = write_each::<T, _, _, _>(self.items(), (each, ctx), end, out)?;
+                out.confirm(written == self.len)
+            })
+        })
+    }
+
+    /// Copies the elements one by one, for a list whose end has to see where each starts.
+    fn copy_each(&self, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome {
+        let mut items = self.items();
+        for index in 0..self.len {
+            let (from, start) = (items.offset, out.mark());
+            out.put_bytes(items.next().and_then(|_| self.bytes.get(from..items.offset)).ok_or_else(Stop::now)?)?;
+            end.element(start, out).inspect_err(|_| out.unwind(Step::Index(index)))?;
+        }
+        Ok(())
     }
 }
 
@@ -64,84 +97,62 @@ impl<T> Clone for Decoded<'_, T> {
     }
 }
 
-impl<T> Count for View<'_, T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn count(&self) -> usize {
-        self.len
-    }
-}
-
-impl<T: Encode<E::Codec, C>, E: Identified, C: Copy> EncodeItems<E, C> for View<'_, T> {
-    const WIDTH: Option<usize> = <[T] as EncodeItems<E, C>>::WIDTH;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn size_items(&self, each: E, ctx: C, sizer: &mut Sizer<'_>) -> Result<usize, Stop> {
-        match self.bytes_for::<E, C>() {
-            Some(bytes) => sizer.add_bytes(bytes.len())?,
-            None => sizer.apart(move |sizer| size_each(self.items(), each, ctx, sizer, T::size).map(drop))?,
-        }
-        Ok(self.len)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write_items<W: Watch>(&self, each: E, ctx: C, watch: &mut W, out: &mut Output<'_>) -> Result<usize, Stop> {
-        match self.bytes_for::<E, C>() {
-            Some(bytes) if W::LAX => out.put_plainly(bytes)?,
-            Some(bytes) => out.aside(move |out| self.copy_watched(bytes, watch, out))?,
-            None => out.aside(move |out| {
-                let written = write_each((self.items(), None), (each, T::SHAPE), ctx, watch, out, T::write)?;
-                out.confirm(written == self.len)
-            })?,
-        }
-        Ok(self.len)
-    }
-}
-
-impl<T> View<'_, T> {
-    /// Copies the elements one by one, for a list whose end has to see where each starts.
-    fn copy_watched(&self, bytes: &[u8], watch: &mut impl Watch, out: &mut Output<'_>) -> Result<(), Stop> {
-        let mut items = self.items();
-        for index in 0..self.len {
-            let (from, start) = (items.offset, out.mark());
-            let element = items.next().and_then(|_| bytes.get(from..items.offset));
-            out.put_bytes(element.ok_or_else(|| out.trail.size_changed())?)?;
-            watch.written(start, out).inspect_err(|_| out.trail.unwind(Step::Index(index)))?;
-        }
-        Ok(())
-    }
-}
-
 impl<'de: 'a, 'a, T, E, C> DecodeItems<'de, E, C> for List<'a, T>
 where
     T: Decode<'de, E::Codec, C> + 'a,
     E: Identified + Send + Sync + 'a,
     C: Copy + Send + Sync + 'a,
 {
-    const WIDTH: Option<usize> = if E::UNIFORM { T::WIDTH } else { None };
+    const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_items<M: Mode>(each: E, ctx: C, extent: Extent, input: &mut Input<'de, M>) -> Result<Self, Stop> {
-        let Reader { rest, whole, owner, empty_elements, .. } = input.reader;
+    fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+        let Reader { rest, whole, owner, notes: before, .. } = input.reader;
         let was_anchored = input.reader.anchored.replace(false);
-        let width = <Self as DecodeItems<'de, E, C>>::WIDTH;
-        let len = match extent.take_numbers(width, input)? {
-            Some(bytes) => bytes.len() / width.unwrap_or(1),
-            None => extent.walk::<T, _, _, _>(each, ctx, input, drop)?,
+        let numbers = match const { width::<E, _>(T::NUMBER) } {
+            Some(width) => end.take_numbers(width, input)?.map(|bytes| bytes.len() / width),
+            None => None,
         };
-        let anchored = input.reader.anchored.get();
-        input.reader.anchored.set(anchored || was_anchored);
-        let movable = !anchored && !input.reader.open && input.reader.empty_elements == empty_elements;
+        let len = match numbers {
+            Some(len) => len,
+            None => walk::<T, _, _>((each, ctx), end, input, |_, _| {})?,
+        };
+        // A copy is not checked again, so nothing in it may depend on its place or on the bytes after it.
+        let (is_anchored, notes) = (input.reader.anchored.get(), input.reader.notes);
+        input.reader.anchored.set(is_anchored || was_anchored);
+        let reach = input.reader.open_rivals().map_or(0, |rivals| rivals.reach(whole)).max(notes.reach);
+        let can_move =
+            !is_anchored && !notes.is_open && reach <= input.mark() && notes.empties.count == before.empties.count;
         let element = Erased::new(
             #[cfg_attr(not(debug_assertions), inline(always))]
             move |offset: usize, index: usize| {
-                // The depth was checked on the first pass.
-                let reader = Reader { rest: rest.get(offset..)?, bounded: true, ..Reader::new(whole, u32::MAX, owner) };
-                let mut input = Input::new(reader, Fast);
-                let item = T::read(each.at(index), ctx, &mut input).ok()?;
-                Some((item, rest.len() - input.rest().len()))
+                // The nesting was checked on the first pass.
+                let mut reader = Reader::new(whole, u32::MAX, Stack::new(usize::MAX), owner);
+                (reader.rest, reader.lengths) = (rest.get(offset..)?, 1);
+                let (item, left) = if SMALL {
+                    let report = Report::new();
+                    read_again(each.at(index), ctx, reader, Careful::<true>(&report))
+                        .map_err(|_| report.error(0))
+                        .ok()?
+                } else {
+                    read_again(each.at(index), ctx, reader, Fast).ok()?
+                };
+                Some((item, rest.len() - left))
             },
         );
         let bytes = rest.get(..rest.len() - input.rest().len()).unwrap_or_default();
-        Ok(Self(Contents::View(View { bytes, len, layout: layout::<E, C>().filter(|_| movable), element })))
+        Ok(Self(Contents::View(View { bytes, len, layout: layout::<E, C>().filter(|_| can_move), element })))
     }
+}
+
+/// An element, and how many bytes follow it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_again<'de, T: Decode<'de, K, C>, K, C>(
+    codec: K,
+    ctx: C,
+    reader: Reader<'de>,
+    mode: impl Mode,
+) -> Outcome<(T, usize)> {
+    let mut input = Input::new(reader, mode);
+    Ok((T::read(codec, ctx, &mut input)?, input.rest().len()))
 }

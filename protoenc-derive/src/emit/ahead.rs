@@ -1,0 +1,109 @@
+//! What an encoder works out before it writes a body: computed values, and the sizes that those need.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::fields::Fields;
+use super::{inline, local, located};
+use crate::model::{Computed, PartKind, PrefixOptions, Source, Step};
+
+impl Fields<'_> {
+    pub fn ahead(self) -> TokenStream {
+        let mut pending: Vec<_> = (0..self.body.fields.len()).filter(|field| self.body.needs_step(*field)).collect();
+        let mut code = TokenStream::new();
+        if self.body.ahead.iter().any(|step| matches!(step, Step::Size(index) if self.body.parts[*index].aligns())) {
+            // What an enum's magic and tag take before the body.
+            code.extend(quote!(let __head = __out.mark() - __start;));
+        }
+        for step in &self.body.ahead {
+            let fields = Fields { pending: Some(&pending), ..self };
+            code.extend(match *step {
+                Step::Size(index) => fields.measure(index),
+                Step::See(field) => match self.body.computed(field) {
+                    Some(computed) => fields.compute(computed),
+                    None => fields.substitute(field),
+                },
+            });
+            pending.retain(|field| *step != Step::See(*field));
+        }
+        code
+    }
+
+    /// Declares the size of one part.
+    fn measure(self, index: usize) -> TokenStream {
+        let (part, size, inline) = (&self.body.parts[index], local("size", index), inline());
+        let add = match &part.kind {
+            PartKind::Bits(run) => {
+                let bytes = Literal::u32_unsuffixed(run[0].int.bytes);
+                Some(self.if_present(part.field, quote!(__out.put_zeros(#bytes)?;), None))
+            }
+            PartKind::Filler(_) | PartKind::Value(_) | PartKind::Skip => self.encode_part(index),
+        };
+        // Parts are measured out of order, so the type's start is worked out from the sizes of those before this one.
+        let earlier = (0..index).map(|earlier| local("size", earlier));
+        let start = part.aligns().then(|| quote!(let __start = __out.mark().wrapping_sub(__head #(+ #earlier)*);));
+        let site = self.site(part.field);
+        quote!(let #size = __out.at(#site).measure(#inline |__out| { #start #add __p::Ok(()) })?;)
+    }
+
+    /// Lets expressions see the default of a field that is left out, as a decoder's will.
+    fn substitute(self, field: usize) -> TokenStream {
+        let (own, seen, fallback) = (local("ref", field), local("seen", field), local("value", field));
+        let (ty, default) = (self.seen_type(field), self.default(field));
+        let absent = quote!({ #fallback = #default; &#fallback });
+        let value = if self.body.fields[field].skipped {
+            absent
+        } else {
+            self.if_present(Some(field), quote!(#own), Some(absent))
+        };
+        quote!(let #fallback: #ty; let #seen = #value;)
+    }
+
+    /// The integer that stands for a length or count.
+    pub fn prefixed(self, computed: &Computed, options: &PrefixOptions, len: &TokenStream) -> TokenStream {
+        let options =
+            PrefixOptions { includes_self: options.includes_self || computed.spans_itself(), ..options.clone() };
+        let (prefix, ctx) = (self.prefix(&computed.int, &options).typed_value(), self.computed_ctx(computed));
+        let site = self.site(Some(computed.field));
+        quote!(#prefix.value(#len, #ctx, __out.at(#site))?)
+    }
+
+    /// The count that a `count_of` field stands for, where `count` counts a list.
+    pub fn count(self, computed: &Computed, count: &dyn Fn(TokenStream) -> TokenStream) -> TokenStream {
+        match &computed.source {
+            Source::Fields { fields, .. } => self.count_present(fields),
+            Source::Count { list, counts_absent, .. } => {
+                let count = count(self.gated_reference(*list, self.reference(*list)));
+                if *counts_absent { count } else { self.if_present(Some(*list), count, Some(quote!(0))) }
+            }
+            Source::Len { .. } | Source::Tag(_) | Source::Checksum { .. } | Source::Value(_) => TokenStream::new(),
+        }
+    }
+
+    fn compute(self, computed: &Computed) -> TokenStream {
+        let (field, ty, site) = (computed.field, self.seen_type(computed.field), self.site(Some(computed.field)));
+        let (value, seen, len) = (local("value", field), local("seen", field), local("len", field));
+        let (declaration, result) = match &computed.source {
+            Source::Len { options, .. } => {
+                let sizes = computed.summed().map(|part| local("size", part));
+                (None, self.prefixed(computed, options, &quote!(0usize #(.saturating_add(#sizes))*)))
+            }
+            Source::Count { options, .. } | Source::Fields { options, .. } => {
+                let count = self.count(computed, &|list| quote!(__p::count(#list, __out)?));
+                let count = self.if_present(Some(field), count, Some(quote!(0)));
+                (Some(quote!(let #len: __p::usize = #count;)), self.prefixed(computed, options, &quote!(#len)))
+            }
+            Source::Tag(tagged) => {
+                let (own, value) = (&self.body.fields[*tagged], self.gated_reference(*tagged, self.reference(*tagged)));
+                (None, quote_spanned!(located(&own.ty)=> __p::tag_of(#value, __out.at(#site))?))
+            }
+            Source::Value(expr) => {
+                let value = self.operand(expr);
+                (None, quote!(__p::computed(#value, __out.at(#site))?))
+            }
+            Source::Checksum { .. } => return TokenStream::new(),
+        };
+        let result = self.if_present(Some(field), result, Some(quote!(0)));
+        quote!(#declaration let #value: #ty = #result; let #seen = &#value;)
+    }
+}

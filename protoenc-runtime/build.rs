@@ -1,0 +1,9 @@
+//! Makes the runtime follow the profile: `opt-level = "s"` or `"z"` selects small code instead of fast code.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(small)");
+    if matches!(std::env::var("OPT_LEVEL").as_deref(), Ok("s" | "z")) {
+        println!("cargo::rustc-cfg=small");
+    }
+}

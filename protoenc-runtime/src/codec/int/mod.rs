@@ -1,0 +1,115 @@
+//! Wire integers: the `INT` of `repr`, `len`, `count` and `tag_type`.
+
+#[doc(hidden)]
+mod adapters;
+#[doc(hidden)]
+mod fixed;
+mod rust;
+#[doc(hidden)]
+mod varint;
+
+pub use adapters::{Canonical, Except};
+pub use fixed::Fixed;
+pub use rust::{FromInt, Integer, Tagged, Target, Widen};
+pub use varint::{Leb128, LenEnc, Quic, ZigZag};
+
+use super::prelude::*;
+use crate::decode::Line;
+use crate::encode::Gap;
+
+#[doc(hidden)]
+pub trait Int<C>: Copy {
+    /// The Rust integer that stands for it in expressions.
+    type Value: Integer;
+    const SHAPE: Shape;
+    /// The largest value.
+    const MAX: u128;
+
+    fn accepts(self, value: Wide) -> bool;
+
+    /// Writes an accepted value.
+    fn write(self, value: Wide, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome;
+
+    /// Reads a value. A varint may be as long as `target` needs.
+    fn read(self, target: Target, ctx: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide>;
+
+    /// The size of an accepted value. Only a user's integer can refuse to say.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn width(self, _value: Wide, _ctx: C) -> Option<usize> {
+        Self::SHAPE.fixed_len()
+    }
+
+    /// The same while encoding, where a refusal has its error.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn len(self, value: Wide, ctx: C, _out: &Output<'_, impl Pass>) -> Outcome<usize> {
+        Ok(self.width(value, ctx).unwrap_or(0))
+    }
+
+    /// Writes an accepted value into a gap of its own width.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fill<'w>(self, gap: &Gap<'w>, value: Wide, ctx: C, out: &mut Output<'w, impl Pass>) -> Outcome {
+        out.fill(
+            gap,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |out| self.write(value, ctx, out),
+        )
+    }
+
+    /// Whether the value is the one that stands for `None`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_null(self, _value: Wide) -> bool {
+        false
+    }
+
+    /// Which bits of its bytes are its own, and not those of its neighbours in a bit run.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn mask(self) -> [u8; 16] {
+        [0xff; 16]
+    }
+
+    /// A field's value as a number that it accepts.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn checked<T: ToInt + ?Sized>(self, value: &T, out: &Output<'_, impl Pass>) -> Outcome<Wide> {
+        match number(value, out)? {
+            value if !self.accepts(value) => Err(out.fail(Cause::number(EncodeErrorKind::OutOfRange, value))),
+            value if self.is_null(value) => {
+                Err(out.refuse(EncodeErrorKind::Ambiguous, "the value is the one that means `None`"))
+            }
+            value => Ok(value),
+        }
+    }
+
+    /// Reads a value, and tells `explain` what it is to its field.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_shown<M: Mode>(
+        self,
+        target: Target,
+        role: &'static str,
+        ctx: C,
+        input: &mut Input<'_, M>,
+    ) -> Outcome<Wide> {
+        let (start, value) = (input.mark(), self.read(target, ctx, input)?);
+        if M::TRACED {
+            let (bytes, mask) = (start..input.mark(), self.mask());
+            let mask = mask.get(..bytes.len()).filter(|mask| mask.iter().any(|bits| *bits != 0xff));
+            input.mode.show(Line { bytes, mask, role, value: Some(&value) });
+        }
+        Ok(value)
+    }
+}
+
+/// A field's value as a number.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn number<T: ToInt + ?Sized>(value: &T, out: &Output<'_, impl Pass>) -> Outcome<Wide> {
+    let Some(number) = value.to_int() else {
+        return Err(out.refuse(EncodeErrorKind::Ambiguous, "the `other` variant holds a known tag"));
+    };
+    Ok(number)
+}
+
+/// The number that was read at `start`, as the field's type.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn convert<T: FromInt>(start: usize, value: Wide, input: &Input<'_, impl Mode>) -> Outcome<T> {
+    let Some(converted) = T::from_int(value) else { return Err(input.fail(start, Cause::number(T::OTHERWISE, value))) };
+    Ok(converted)
+}

@@ -1,0 +1,248 @@
+//! Integers whose width depends on their value.
+
+use super::{Int, Target};
+use crate::codec::prelude::*;
+use crate::raw::rarely;
+
+/// MySQL's length-encoded integer.
+#[derive(Clone, Copy, Default)]
+pub struct LenEnc;
+
+impl<C> Int<C> for LenEnc {
+    type Value = u64;
+    const SHAPE: Shape = Shape { never_first: Some(0xfb), ..Shape::at_least(1) };
+    const MAX: u128 = u64::MAX as u128;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn accepts(self, value: Wide) -> bool {
+        value.fits(64, false)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn width(self, value: Wide, _: C) -> Option<usize> {
+        let value = value.bits() as u64;
+        if value < 251 {
+            return Some(1);
+        }
+        rarely();
+        Some(match value {
+            ..0x1_0000 => 3,
+            0x1_0000..0x100_0000 => 4,
+            _ => 9,
+        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(self, value: Wide, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        let value = value.bits() as u64;
+        let [a, b, c, d, e, f, g, h] = value.to_le_bytes();
+        if value < 251 {
+            return out.put_array([a]);
+        }
+        rarely();
+        match value {
+            ..0x1_0000 => out.put_array([0xfc, a, b]),
+            0x1_0000..0x100_0000 => out.put_array((0xfd | (value as u32) << 8).to_le_bytes()),
+            _ => out.put_array([0xfe, a, b, c, d, e, f, g, h]),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(self, _: Target, _: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
+        let (start, [first]) = (input.mark(), *input.take_array()?);
+        if first < 251 {
+            return Ok(Wide::unsigned(first.into()));
+        }
+        rarely();
+        let value = match first {
+            0xfc => u16::from_le_bytes(*input.take_array()?).into(),
+            0xfd => input.take_array().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]).into())?,
+            0xfe => u64::from_le_bytes(*input.take_array()?),
+            _ => return Err(input.refuse(start, DecodeErrorKind::InvalidValue, "no `lenenc` starts with this byte")),
+        };
+        Ok(Wide::unsigned(value.into()))
+    }
+}
+
+/// Seven bits a byte, lowest first.
+#[derive(Clone, Copy, Default)]
+pub struct Leb128;
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn leb128_len(value: u128) -> usize {
+    if value < 0x80 {
+        return 1;
+    }
+    // A multiplication by 37/256 divides these few values by 7 exactly.
+    let bits = u64::try_from(value).map_or_else(|_| value.ilog2(), |value| (value | 1).ilog2());
+    if bits < 64 { (bits as usize * 37 / 256) + 1 } else { bits as usize / 7 + 1 }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_leb128(mut value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
+    if out.sizes() {
+        return out.add_small(leb128_len(value));
+    }
+    if value < 0x80 {
+        return out.put_array([value as u8]);
+    }
+    rarely();
+    while value > u64::MAX.into() {
+        out.put_array([value as u8 | 0x80])?;
+        value >>= 7;
+    }
+    let mut value = value as u64;
+    while value >= 0x80 {
+        out.put_array([value as u8 | 0x80])?;
+        value >>= 7;
+    }
+    out.put_array([value as u8])
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn read_leb128(bits: u32, input: &mut Input<'_, impl Mode>) -> Outcome<u128> {
+    let (start, [first]) = (input.mark(), *input.take_array()?);
+    if first < 0x80 {
+        return Ok(first.into());
+    }
+    let (mut low, mut high, mut shift) = (u64::from(first & 0x7f), 0, 7);
+    while shift < bits {
+        let [byte] = *input.take_array()?;
+        // The last byte that the target has room for may neither continue nor use more bits than are left.
+        if bits - shift <= 7 && byte >> (bits - shift) != 0 {
+            break;
+        }
+        if bits <= 64 {
+            low |= u64::from(byte & 0x7f) << shift;
+        } else {
+            high |= u128::from(byte & 0x7f) << shift;
+        }
+        if byte < 0x80 {
+            return Ok(high | u128::from(low));
+        }
+        shift += 7;
+    }
+    Err(input.refuse(start, DecodeErrorKind::OutOfRange, "the varint overflows its type"))
+}
+
+impl<C> Int<C> for Leb128 {
+    type Value = u64;
+    const SHAPE: Shape = Shape::at_least(1);
+    const MAX: u128 = u128::MAX;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn accepts(self, value: Wide) -> bool {
+        !value.is_negative()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn width(self, value: Wide, _: C) -> Option<usize> {
+        Some(leb128_len(value.bits()))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(self, value: Wide, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        write_leb128(value.bits(), out)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(self, target: Target, _: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
+        read_leb128(target.bits, input).map(Wide::unsigned)
+    }
+}
+
+/// 0, -1, 1, -2 and so on as 0, 1, 2, 3, then as [`Leb128`].
+#[derive(Clone, Copy, Default)]
+pub struct ZigZag;
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn zigzag(value: Wide) -> u128 {
+    let value = value.bits() as i128;
+    match i64::try_from(value) {
+        Ok(value) => (((value << 1) ^ (value >> 63)) as u64).into(),
+        Err(_) => ((value << 1) ^ (value >> 127)) as u128,
+    }
+}
+
+impl<C> Int<C> for ZigZag {
+    type Value = i64;
+    const SHAPE: Shape = Shape::at_least(1);
+    const MAX: u128 = i128::MAX as u128;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn accepts(self, value: Wide) -> bool {
+        value.get().is_some()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn width(self, value: Wide, _: C) -> Option<usize> {
+        Some(leb128_len(zigzag(value)))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(self, value: Wide, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        write_leb128(zigzag(value), out)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(self, target: Target, _: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
+        // An unsigned target needs one more bit, for the sign that it does not use.
+        let value = read_leb128(128.min(target.bits + u32::from(!target.signed)), input)?;
+        Ok(Wide::signed((value >> 1) as i128 ^ -((value & 1) as i128)))
+    }
+}
+
+/// The variable-length integer of RFC 9000: the top two bits give the width.
+#[derive(Clone, Copy, Default)]
+pub struct Quic;
+
+impl<C> Int<C> for Quic {
+    type Value = u64;
+    const SHAPE: Shape = Shape::at_least(1);
+    const MAX: u128 = (1 << 62) - 1;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn accepts(self, value: Wide) -> bool {
+        value.fits(62, false)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn width(self, value: Wide, _: C) -> Option<usize> {
+        Some(match value.bits() as u64 {
+            ..0x40 => 1,
+            0x40..0x4000 => 2,
+            0x4000..0x4000_0000 => 4,
+            _ => 8,
+        })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(self, value: Wide, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        match value.bits() as u64 {
+            value @ ..0x40 => out.put_array([value as u8]),
+            value @ 0x40..0x4000 => out.put_array((value as u16 | 1 << 14).to_be_bytes()),
+            value @ 0x4000..0x4000_0000 => out.put_array((value as u32 | 2 << 30).to_be_bytes()),
+            value => out.put_array((value | 3 << 62).to_be_bytes()),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(self, _: Target, _: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
+        Ok(Wide::unsigned(match input.rest().first().map_or(0, |first| first >> 6) {
+            0 => u8::from_be_bytes(*input.take_array()?).into(),
+            1 => (u16::from_be_bytes(*input.take_array()?) & u16::MAX >> 2).into(),
+            2 => (u32::from_be_bytes(*input.take_array()?) & u32::MAX >> 2).into(),
+            _ => (u64::from_be_bytes(*input.take_array()?) & u64::MAX >> 2).into(),
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn leb128_takes_a_byte_for_every_seven_bits() {
+        for bits in 1..=128u32 {
+            assert_eq!(super::leb128_len(1 << (bits - 1)), bits.div_ceil(7) as usize, "{bits} bits");
+        }
+    }
+}

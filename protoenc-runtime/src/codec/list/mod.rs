@@ -1,0 +1,154 @@
+//! `each(...)`, and what every list has in common.
+
+mod read;
+mod write;
+
+use core::any::TypeId;
+
+pub(crate) use read::walk;
+pub use read::{DecodeItems, ReadEnd};
+pub use write::{EncodeItems, WriteEnd};
+pub(crate) use write::{count_of, write_each};
+
+use super::prelude::*;
+
+const EMPTY_ELEMENT: &str = "an element takes no bytes, so the list cannot show how many it has";
+
+/// Gives each element its codec.
+pub trait Elements: Copy {
+    type Codec: Copy;
+    /// Whether all elements have the same codec.
+    const UNIFORM: bool;
+
+    fn at(self, index: usize) -> Self::Codec;
+}
+
+/// One codec for all elements.
+#[derive(Clone, Copy, Default)]
+pub struct Each<K>(pub K);
+
+/// A codec that depends on `index`.
+#[derive(Clone, Copy)]
+pub struct Indexed<F>(F);
+
+impl<F> Indexed<F> {
+    #[inline]
+    pub fn new<K>(codec: F) -> Self
+    where
+        F: Fn(usize) -> K,
+    {
+        Self(codec)
+    }
+}
+
+impl<K: Copy> Elements for Each<K> {
+    type Codec = K;
+    const UNIFORM: bool = true;
+
+    #[inline]
+    fn at(self, _: usize) -> K {
+        self.0
+    }
+}
+
+impl<K: Copy, F: Fn(usize) -> K + Copy> Elements for Indexed<F> {
+    type Codec = K;
+    const UNIFORM: bool = false;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn at(self, index: usize) -> K {
+        self.0(index)
+    }
+}
+
+/// The proof that elements are plain numbers, if they all have the same codec too.
+pub(crate) const fn uniform<E: Elements, T>(number: Option<Number<T, E::Codec>>) -> Option<Number<T, E::Codec>> {
+    if E::UNIFORM { number } else { None }
+}
+
+/// The size of such a number.
+pub(crate) const fn width<E: Elements, T>(number: Option<Number<T, E::Codec>>) -> Option<usize> {
+    if uniform::<E, T>(number).is_some() { Some(size_of::<T>()) } else { None }
+}
+
+/// Names a layout, where its type alone determines the bytes.
+pub trait Identified: Elements {
+    const ID: Option<fn() -> TypeId>;
+}
+
+impl<K: Copy + 'static> Identified for Each<K> {
+    const ID: Option<fn() -> TypeId> = if size_of::<K>() == 0 { Some(TypeId::of::<K>) } else { None };
+}
+
+impl<K: Copy, F: Fn(usize) -> K + Copy> Identified for Indexed<F> {
+    const ID: Option<fn() -> TypeId> = None;
+}
+
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a list, so it has no count")]
+pub trait Count {
+    /// Whether the type fixes the count, as an array's does.
+    const CONSTANT: bool = false;
+
+    /// Whether counting runs a user's code, which a trial must not.
+    const RUNS_USER_CODE: bool = false;
+
+    fn count(&self) -> usize;
+}
+
+/// The elements of an array, or of a list that takes all that is left.
+#[derive(Clone, Copy, Default)]
+pub struct Items<E, F>(pub E, pub F);
+
+/// Whether a list in this place can show where it ends.
+#[diagnostic::on_unimplemented(
+    message = "a list must say how it ends",
+    label = "this field has no end",
+    note = "add one of `len = INT`, `count = INT`, `len_is = expr`, `count_is = expr`, `until = b\"..\"` or `rest`"
+)]
+pub trait EndsList<T: ?Sized> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> EndsList<T> for Open {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Array + ?Sized> EndsList<T> for Closed {}
+
+/// An array, or a pointer to one.
+pub trait Array {}
+
+impl<T: EncodeItems<E, C> + ?Sized, E, F: EndsList<T>, C> Encode<Items<E, F>, C> for T {
+    const SHAPE: Shape = T::SHAPE;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&self, Items(each, _): Items<E, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if T::CONSTANT {
+            self.write_items(each, ctx, &mut Closed, out).map(drop)
+        } else {
+            self.write_items(each, ctx, &mut Open, out).map(drop)
+        }
+    }
+
+    #[inline]
+    fn as_bytes(&self, _: Items<E, F>) -> Option<&[u8]> {
+        self.items_as_bytes()
+    }
+}
+
+impl<'de, T: DecodeItems<'de, E, C>, E, F: EndsList<T>, C> Decode<'de, Items<E, F>, C> for T {
+    const SHAPE: Shape = T::SHAPE;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(Items(each, _): Items<E, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+        T::read_items(each, ctx, Open, input)
+    }
+
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_boxed(
+        Items(each, _): Items<E, F>,
+        ctx: C,
+        input: &mut Input<'de, impl Mode>,
+    ) -> Outcome<alloc::boxed::Box<T>> {
+        T::read_items_boxed(each, ctx, Open, input)
+    }
+}

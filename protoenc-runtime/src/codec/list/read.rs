@@ -1,0 +1,122 @@
+//! The loop that reads a list's elements.
+
+use super::{Count, EMPTY_ELEMENT, Elements};
+use crate::codec::prelude::*;
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a list that can be decoded",
+    note = "`count`, `until` and `each` decode into an array, a `Vec` or a `protoenc::List`",
+    note = "an `Option` of one also needs `null = ...`, `some_if = ...` or `trailing`"
+)]
+pub trait DecodeItems<'de, E, C>: Count + Sized {
+    /// Of all the elements together.
+    const SHAPE: Shape = Shape::UNKNOWN;
+    /// Of one element, if it is a plain number.
+    const WIDTH: Option<usize>;
+
+    fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self>;
+
+    /// As [`Decode::read_boxed`].
+    #[cfg(feature = "alloc")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_items_boxed(
+        each: E,
+        ctx: C,
+        end: impl ReadEnd,
+        input: &mut Input<'de, impl Mode>,
+    ) -> Outcome<alloc::boxed::Box<Self>> {
+        Self::read_items(each, ctx, end, input).map(alloc::boxed::Box::new)
+    }
+}
+
+/// How a reader finds the end of a list. Any bytes that mark it are left unread.
+pub trait ReadEnd: Copy {
+    /// Whether the list takes all that is left of the enclosing length.
+    const IS_OPEN: bool = false;
+
+    /// The count, if it is known before the elements are read.
+    #[inline]
+    fn count(self) -> Option<usize> {
+        None
+    }
+
+    /// The count of a list of bytes.
+    fn byte_len(self, input: &Input<'_, impl Mode>) -> Outcome<usize>;
+
+    /// Whether the list ends before the element with this index.
+    fn is_at(self, index: usize, input: &Input<'_, impl Mode>) -> Outcome<bool>;
+
+    /// Judges an element that has taken no bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn empty_element(self, input: &mut Input<'_, impl Mode>) -> Outcome {
+        Err(input.refuse(input.mark(), DecodeErrorKind::Leftover, EMPTY_ELEMENT))
+    }
+
+    /// Takes the bytes of all the elements in one step, if they are bytes, or numbers of this width that are all there.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take_numbers<'de, M: Mode>(self, width: usize, input: &mut Input<'de, M>) -> Outcome<Option<&'de [u8]>> {
+        if width == 1 {
+            let bytes = input.take(self.byte_len(input)?)?;
+            input.show_bytes("", bytes);
+            return Ok(Some(bytes));
+        }
+        let len = match self.count() {
+            Some(count) => count.checked_mul(width).filter(|len| *len <= input.rest().len()),
+            None => Some(input.rest().len()).filter(|len| Self::IS_OPEN && len % width == 0),
+        };
+        // `explain` shows each number by itself.
+        let Some(len) = len.filter(|_| !M::TRACED) else { return Ok(None) };
+        input.take(len).map(Some)
+    }
+}
+
+impl ReadEnd for Open {
+    const IS_OPEN: bool = true;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn byte_len(self, input: &Input<'_, impl Mode>) -> Outcome<usize> {
+        Ok(input.rest().len())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_at(self, _: usize, input: &Input<'_, impl Mode>) -> Outcome<bool> {
+        Ok(input.rest().is_empty())
+    }
+}
+
+/// Reads the elements one by one, hands each to `keep` with its index, and returns their count.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy>(
+    (each, ctx): (E, C),
+    end: impl ReadEnd,
+    input: &mut Input<'de, impl Mode>,
+    mut keep: impl FnMut(usize, T),
+) -> Outcome<usize> {
+    // A type of a fixed size cannot be recursive.
+    let outer = if const { T::SHAPE.fixed } { None } else { Some(input.descend()?) };
+    let mut index = 0;
+    while !end.is_at(index, input)? {
+        if let (Some(count), true) = (end.count(), input.is_careful()) {
+            // This only gives a better `needed()`.
+            input.require((count - index).saturating_mul(T::SHAPE.min))?;
+        }
+        let start = input.mark();
+        input.begin_element(index);
+        match T::read(each.at(index), ctx, input) {
+            Ok(element) => keep(index, element),
+            Err(stop) => {
+                input.end_element(index, true);
+                return Err(stop);
+            }
+        }
+        input.end_element(index, false);
+        if const { T::SHAPE.min == 0 } && input.mark() == start {
+            end.empty_element(input)?;
+        }
+        index += 1;
+    }
+    if let Some(outer) = outer {
+        input.ascend(outer);
+    }
+    Ok(index)
+}

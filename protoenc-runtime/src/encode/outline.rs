@@ -1,0 +1,97 @@
+//! Parts of a pass that get a function of their own.
+
+use super::output::{Ledger, Rules, State};
+use super::{Lookahead, Output, Pass};
+use crate::error::Outcome;
+use crate::layout::SMALL;
+use crate::raw::Window;
+
+/// What the function needs of the state, and what it adds to it. Copying all of the state in and out would cost more
+/// than the call: wide loads stall on the narrow stores just before them.
+struct Exchange {
+    total: usize,
+    limit: usize,
+    waiting: Option<Lookahead>,
+}
+
+#[inline]
+fn run<P: Pass>(
+    window: &mut Window<'_>,
+    ledger: &Ledger,
+    rules: Rules,
+    exchange: &mut Exchange,
+    body: impl FnOnce(&mut Output<'_, P>) -> Outcome,
+) -> Outcome {
+    let mut state = State::new(rules);
+    if P::SIZES {
+        (state.total, state.limit) = (exchange.total, exchange.limit);
+    }
+    let (result, state) = Output::lend(window, ledger, state, body);
+    if P::SIZES {
+        exchange.total = state.total;
+    } else if state.lookahead.is_waiting() {
+        exchange.waiting = Some(state.lookahead);
+    }
+    result
+}
+
+impl<P: Pass> Output<'_, P> {
+    /// Runs `body` in a function that the compiler is free not to inline.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn outline(&mut self, body: impl FnOnce(&mut Output<'_, P>) -> Outcome) -> Outcome {
+        self.outline_as::<false>(body)
+    }
+
+    /// Runs `body`, which only stores bytes, in a function of its own.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn outline_stores(&mut self, body: impl FnOnce(&mut Output<'_, P>) -> Outcome) -> Outcome {
+        #[inline(never)]
+        fn run<P: Pass>(
+            window: &mut Window<'_>,
+            ledger: &Ledger,
+            rules: Rules,
+            body: impl FnOnce(&mut Output<'_, P>) -> Outcome,
+        ) -> Outcome {
+            Output::lend(window, ledger, State::new(rules), body).0
+        }
+        let rules = self.state.rules;
+        self.window.lend(
+            self.ledger,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |mut window, ledger| {
+                let result = run(&mut window, ledger, rules, body);
+                (window, result)
+            },
+        )
+    }
+
+    /// With `SELDOM_WAITS`, a trial gives up if `body` leaves a check waiting. The code around it then has none to make.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn outline_as<const SELDOM_WAITS: bool>(
+        &mut self,
+        body: impl FnOnce(&mut Output<'_, P>) -> Outcome,
+    ) -> Outcome {
+        if SMALL {
+            return body(self);
+        }
+        let State { rules, total, limit, .. } = self.state;
+        let mut exchange = Exchange { total, limit, waiting: None };
+        self.window.lend(
+            self.ledger,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |mut window, ledger| {
+                let result = run(&mut window, ledger, rules, &mut exchange, body);
+                (window, result)
+            },
+        )?;
+        if P::SIZES {
+            self.state.total = exchange.total;
+        } else if let Some(waiting) = exchange.waiting {
+            if SELDOM_WAITS {
+                self.stop_trial()?;
+            }
+            self.adopt(waiting)?;
+        }
+        Ok(())
+    }
+}

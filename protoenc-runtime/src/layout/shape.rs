@@ -1,0 +1,144 @@
+//! What is known about a size at compile time.
+
+use super::Amount;
+
+/// The least size of a value on the wire, and whether every value has exactly that size.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub min: usize,
+    pub fixed: bool,
+    /// A byte that no value starts with.
+    pub never_first: Option<u8>,
+    /// Whether every value is known to stop a trial, so that none need be started.
+    pub two_pass: bool,
+}
+
+impl Shape {
+    pub const EMPTY: Self = Self::exactly(0);
+    pub const UNKNOWN: Self = Self::at_least(0);
+
+    #[inline]
+    pub const fn exactly(len: usize) -> Self {
+        Self { min: len, fixed: true, never_first: None, two_pass: false }
+    }
+
+    #[inline]
+    pub const fn at_least(min: usize) -> Self {
+        Self { min, fixed: false, never_first: None, two_pass: false }
+    }
+
+    /// This value, where its size cannot be relied on.
+    #[inline]
+    pub const fn or_more(self) -> Self {
+        Self { fixed: false, ..self }
+    }
+
+    #[inline]
+    pub const fn of(len: Option<usize>) -> Self {
+        match len {
+            Some(len) => Self::exactly(len),
+            None => Self::UNKNOWN,
+        }
+    }
+
+    #[inline]
+    pub const fn fixed_len(self) -> Option<usize> {
+        if self.fixed { Some(self.min) } else { None }
+    }
+
+    /// The two fields that a length is checked against, in a form that is passed in registers.
+    #[inline]
+    pub const fn size(self) -> (usize, bool) {
+        (self.min, self.fixed)
+    }
+
+    /// This value and then `next`. A sum that overflows is not fixed, so the size pass gets to refuse it.
+    #[inline]
+    pub const fn then(self, next: Self) -> Self {
+        match self.min.checked_add(next.min) {
+            Some(min) => {
+                Self { min, fixed: self.fixed && next.fixed, two_pass: self.two_pass || next.two_pass, ..self }
+            }
+            None => Self::at_least(usize::MAX),
+        }
+    }
+
+    /// This value, from the start of its type, and then padding up to a multiple of `A`.
+    pub const fn aligned<A: Amount>(self) -> Self {
+        let (Some(align), true) = (A::SIZE, self.fixed) else { return self.or_more() };
+        match self.min.checked_next_multiple_of(align) {
+            Some(min) => Self { min, ..self },
+            None => self.or_more(),
+        }
+    }
+
+    /// This value or `other`.
+    pub const fn or(self, other: Self) -> Self {
+        let min = if self.min < other.min { self.min } else { other.min };
+        Self {
+            min,
+            fixed: self.fixed && other.fixed && self.min == other.min,
+            never_first: None,
+            two_pass: self.two_pass && other.two_pass,
+        }
+    }
+
+    pub const fn times(self, count: usize) -> Self {
+        match self.min.checked_mul(count) {
+            Some(min) => Self { min, never_first: None, ..self },
+            None => Self::at_least(usize::MAX),
+        }
+    }
+
+    /// This value if `present`, otherwise nothing.
+    #[inline]
+    pub const fn when(self, present: bool) -> Self {
+        if present { self } else { Self::EMPTY }
+    }
+
+    /// Whether a value can be `len` bytes long.
+    #[inline]
+    pub const fn allows(self, len: usize) -> bool {
+        if self.fixed { len == self.min } else { len >= self.min }
+    }
+}
+
+/// The shapes of a type's parts, or of an enum's variants, in order.
+pub struct Shapes<const N: usize>(pub [Shape; N]);
+
+impl<const N: usize> Shapes<N> {
+    /// All of them, one after the other.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn sum(self) -> Shape {
+        let (mut sum, mut index) = (Shape::EMPTY, 0);
+        while index < N {
+            sum = sum.then(self.0[index]);
+            index += 1;
+        }
+        sum
+    }
+
+    /// Any one of them.
+    pub const fn any(self) -> Shape {
+        let (mut any, mut index) = (if N == 0 { Shape::UNKNOWN } else { self.0[0] }, 1);
+        while index < N {
+            any = any.or(self.0[index]);
+            index += 1;
+        }
+        any
+    }
+
+    /// For each part, the bytes that one bounds check before it can cover: the run of fixed-size parts from there on,
+    /// and the least size of the part that ends the run. Any other part makes its own check.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn runs(self) -> [usize; N] {
+        let (mut runs, mut run, mut index) = ([0; N], 0usize, N);
+        while index > 0 {
+            index -= 1;
+            let shape = self.0[index];
+            run = if shape.fixed { run.saturating_add(shape.min) } else { shape.min };
+            runs[index] = if shape.fixed { run } else { 0 };
+        }
+        runs
+    }
+}
