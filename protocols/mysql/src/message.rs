@@ -119,17 +119,19 @@ impl Body<'_> {
 pub trait Payload: WireEncode<Context: From<Capabilities>> {}
 
 /// Writes a payload under whichever context it takes, without asking whether another starts with the same bytes.
+///
+/// It is not inlined, so that all the passes over a [`Body`] share one copy of each payload's code.
 struct AnyPayload;
 
 impl<T: Payload> FieldEncode<T, Capabilities> for AnyPayload {
     const ONE_PASS: bool = true;
 
-    #[inline]
+    #[inline(never)]
     fn encoded_len(payload: &T, ctx: Capabilities) -> Result<usize, EncodeError> {
         payload.encoded_len_with(ctx.into())
     }
 
-    #[inline]
+    #[inline(never)]
     fn encode(payload: &T, ctx: Capabilities, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         writer.put_with(ctx.into(), payload)
     }

@@ -172,7 +172,7 @@ impl State {
         let ctx =
             CommandContext { capabilities: self.capabilities, statement: Some(shape.statement(statement.parameters)) };
         let known = &mut statement.parameter_types;
-        match Command::decode_exact_with(ctx, payload) {
+        match super::kind::command(ctx, payload) {
             Ok(Command::StmtExecute(execute)) => {
                 if let Some(parameters) = execute.parameters.filter(|sent| sent.sends_types() && !sent.is_empty()) {
                     remember(known, parameters.iter().map(|parameter| parameter.value_type));

@@ -6,7 +6,7 @@ use protoenc::{DecodeError, WireDecode};
 
 use crate::packet::Extent;
 use crate::row::decode_counted;
-use crate::{BinaryRow, Body, Capabilities, CommandContext, Error, Message, StatementContext, ValueType};
+use crate::{BinaryRow, Body, Capabilities, Command, CommandContext, Error, Message, StatementContext, ValueType};
 
 /// Which message a payload is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +90,7 @@ impl Label {
             Kind::AuthMoreDataResponse => Body::AuthMoreDataResponse(decode(capabilities, payload)?),
             Kind::Command { parameters } => {
                 let statement = parameters.map(|parameters| shape.statement(parameters));
-                Body::Command(WireDecode::decode_exact_with(CommandContext { capabilities, statement }, payload)?)
+                Body::Command(command(CommandContext { capabilities, statement }, payload)?)
             }
             Kind::Ok => Body::Ok(decode(capabilities, payload)?),
             Kind::Eof => Body::Eof(decode(capabilities, payload)?),
@@ -108,6 +108,12 @@ impl Label {
             Kind::UntypedRow => Body::UntypedRow(payload),
         })
     }
+}
+
+/// A function of its own, so that the crate has one copy of this large decoder.
+#[inline(never)]
+pub(crate) fn command<'a>(ctx: CommandContext<'a>, payload: &'a [u8]) -> Result<Command<'a>, DecodeError> {
+    Command::decode_exact_with(ctx, payload)
 }
 
 /// Decodes a payload under whichever context its type takes.
