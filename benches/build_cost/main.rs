@@ -7,24 +7,41 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
 
-use protoenc_benches::{Options, Table, figure, repository};
+use protoenc_benches::{Options, Page, Table, figure, repository};
 use sources::Library;
 
+const SECTION: &str = "build_cost";
+const HEADS: [&str; 4] =
+    ["`cargo check`, 200 structs", "Release build, 300 variants", "Code size, 30 variants", "Code size, 300 variants"];
+
 fn main() {
-    let options = Options::from_args();
-    let heads = ["`cargo check`, 200 structs", "Release build, 300 variants", "Code size, 300 variants"];
-    let mut table = Table::new(&["Derive"], &heads);
-    for library in Library::ALL.into_iter().filter(|library| options.selects(library.name())) {
-        eprintln!("{}", library.name());
-        let package = Package::new(library);
-        let check = package.seconds(&["check"], &sources::structs(library, 200), options.rounds.unwrap_or(3));
-        package.cargo(&["build", "--release"], sources::EMPTY_PROGRAM);
-        let empty = package.program_size();
-        let build = package.seconds(&["build", "--release"], &sources::enum_program(library, 300), 1);
-        let kib = (package.program_size() - empty) as f64 / 1024.0;
-        table.row([library.name().into(), format!("{check:.1} s"), format!("{build:.1} s"), figure(kib) + " KiB"]);
+    let options = Options::from_args_saving_parts();
+    let names = Library::ALL.map(Library::name);
+    assert!(names.iter().any(|name| options.selects(name)), "no such library; the names are {}", names.join(", "));
+    let mut table = Table::new(&["Derive"], &HEADS);
+    for library in Library::ALL {
+        if options.selects(library.name()) {
+            table.row(measure(library, options.rounds.unwrap_or(3)));
+        } else if options.save
+            && let Some(saved) = Page::PERFORMANCE.row(SECTION, library.name())
+        {
+            table.row(saved);
+        }
     }
-    options.publish("build_cost", &table.to_string());
+    options.publish(SECTION, &table.to_string());
+}
+
+fn measure(library: Library, rounds: usize) -> [String; 5] {
+    eprintln!("{}", library.name());
+    let package = Package::new(library);
+    let check = package.seconds(&["check"], &sources::structs(library, 200), rounds);
+    package.cargo(&["build", "--release"], sources::EMPTY_PROGRAM);
+    let empty = package.program_size();
+    let code_size = || figure((package.program_size() - empty) as f64 / 1024.0) + " KiB";
+    package.cargo(&["build", "--release"], &sources::enum_program(library, 30));
+    let small = code_size();
+    let build = package.seconds(&["build", "--release"], &sources::enum_program(library, 300), 1);
+    [library.name().into(), format!("{check:.1} s"), format!("{build:.1} s"), small, code_size()]
 }
 
 /// A generated package that depends on one library.

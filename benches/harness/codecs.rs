@@ -130,19 +130,6 @@ impl Encoders {
         self
     }
 
-    /// Adds a contender that not every machine can run.
-    pub fn with_any<M: 'static, O: Output>(
-        self,
-        entry: Entry,
-        messages: impl IntoIterator<Item = M>,
-        encode: Option<fn(&M, &mut O)>,
-    ) -> Self {
-        match encode {
-            Some(encode) => self.with(entry, messages, encode),
-            None => self,
-        }
-    }
-
     pub fn finish(self) -> Contest {
         self.contest
     }

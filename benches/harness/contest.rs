@@ -18,7 +18,7 @@ pub enum Kind {
     OwnFormat,
     /// Code that marks a limit rather than an alternative.
     Baseline,
-    /// A baseline without bounds checks. Where there are several, the fastest counts.
+    /// A baseline without bounds checks.
     Unchecked,
 }
 
@@ -34,7 +34,6 @@ pub struct Entry {
 impl Entry {
     pub const PROTOENC: Self = Self::protoenc("protoenc");
     pub const UNCHECKED: Self = Self { name: "unchecked pointers", kind: Kind::Unchecked, ..Self::MEMCPY };
-    pub const UNCHECKED_MASKED: Self = Self { name: "unchecked, masked copies", ..Self::UNCHECKED };
     pub const MEMCPY: Self = Self::baseline("memcpy").floor(1.0 / 1.1);
 
     pub const fn protoenc(name: &'static str) -> Self {

@@ -1,4 +1,4 @@
-//! What the benchmarks share: timing contenders side by side, and putting the figures in `docs/performance.md`.
+//! What the benchmarks share: timing contenders side by side, and putting the figures in the docs.
 
 mod callgrind;
 mod codecs;
@@ -9,4 +9,4 @@ mod page;
 pub use codecs::{Decoders, Encoders, Output, Scratch};
 pub use contest::{Contender, Contest, Entry, Kind, Outcome, Plan};
 pub use options::Options;
-pub use page::{Table, figure, repository};
+pub use page::{Page, Table, figure, repository};

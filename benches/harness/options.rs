@@ -2,12 +2,12 @@
 
 use std::{env, process};
 
-use crate::{Outcome, Plan, callgrind, contest, page};
+use crate::{Outcome, Page, Plan, callgrind, contest};
 
 const USAGE: &str = "\
 Options, after `--`:
   NAME...         run only the work whose name contains one of these; `$` matches the end
-  --save          write the figures into docs/performance.md (needs a whole, timed run)
+  --save          write the figures into the docs (needs a timed run, and a whole one except in build_cost)
   --rounds N      how many turns each contender gets
   --instructions  count instructions per message with callgrind, in place of nanoseconds
   --passes N      make N passes over each contender's messages and measure nothing, for a profiler";
@@ -23,6 +23,15 @@ pub struct Options {
 
 impl Options {
     pub fn from_args() -> Self {
+        let options = Self::from_args_saving_parts();
+        if options.save && !options.filters.is_empty() {
+            refuse("--save needs a whole run");
+        }
+        options
+    }
+
+    /// For a benchmark that keeps the saved figures of the work that it does not run.
+    pub fn from_args_saving_parts() -> Self {
         let mut options = Self::default();
         let mut args = env::args().skip(1);
         while let Some(arg) = args.next() {
@@ -41,8 +50,8 @@ impl Options {
                 _ => options.filters.push(arg),
             }
         }
-        if options.save && (!options.filters.is_empty() || options.instructions || options.passes.is_some()) {
-            refuse("--save needs a whole, timed run");
+        if options.save && (options.instructions || options.passes.is_some()) {
+            refuse("--save needs a timed run");
         }
         options
     }
@@ -79,11 +88,11 @@ impl Options {
         names.into_iter().zip(outcomes).collect()
     }
 
-    /// Prints `text`, and under `--save` puts it between the page's two markers for `section`.
+    /// Prints `text`, and under `--save` puts it between `docs/performance.md`'s two markers for `section`.
     pub fn publish(&self, section: &str, text: &str) {
         println!("{text}");
         if self.save {
-            page::replace(section, text);
+            Page::PERFORMANCE.replace(section, text);
         }
     }
 }

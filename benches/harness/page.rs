@@ -1,5 +1,6 @@
-//! Markdown tables, and their places in `docs/performance.md`.
+//! Markdown tables, and their places in the docs.
 
+use std::ops::Range;
 use std::path::Path;
 use std::{fmt, fs};
 
@@ -59,11 +60,33 @@ impl fmt::Display for Table {
     }
 }
 
-pub(crate) fn replace(section: &str, text: &str) {
-    let path = repository().join("docs/performance.md");
-    let page = fs::read_to_string(&path).expect("docs/performance.md is readable");
-    let (begin, end) = (format!("<!-- begin {section} -->"), format!("<!-- end {section} -->"));
-    let parts = page.split_once(&begin).and_then(|(before, rest)| Some((before, rest.split_once(&end)?.1)));
-    let (before, after) = parts.unwrap_or_else(|| panic!("docs/performance.md lacks {begin} or {end}"));
-    fs::write(&path, format!("{before}{begin}\n\n{text}\n{end}{after}")).expect("docs/performance.md is writable");
+/// A Markdown file whose generated sections lie between `<!-- begin NAME -->` and `<!-- end NAME -->`.
+#[derive(Clone, Copy)]
+pub struct Page(&'static str);
+
+impl Page {
+    pub const PERFORMANCE: Self = Self("docs/performance.md");
+    pub const README: Self = Self("README.md");
+
+    pub fn replace(self, section: &str, text: &str) {
+        let (mut page, inside) = self.find(section);
+        page.replace_range(inside, &format!("\n\n{text}\n"));
+        fs::write(repository().join(self.0), page).unwrap_or_else(|error| panic!("{}: {error}", self.0));
+    }
+
+    /// The cells of the row that starts with `label`, in the table that `section` holds now.
+    pub fn row(self, section: &str, label: &str) -> Option<Vec<String>> {
+        let (page, inside) = self.find(section);
+        let cells = |line: &str| line.trim_matches('|').split('|').map(|cell| cell.trim().into()).collect();
+        page[inside].lines().map(cells).find(|row: &Vec<String>| row[0] == label)
+    }
+
+    /// The whole page, and the part of it between the markers of `section`.
+    fn find(self, section: &str) -> (String, Range<usize>) {
+        let page = fs::read_to_string(repository().join(self.0)).unwrap_or_else(|error| panic!("{}: {error}", self.0));
+        let (begin, end) = (format!("<!-- begin {section} -->"), format!("<!-- end {section} -->"));
+        let start = page.find(&begin).map(|at| at + begin.len());
+        let inside = start.and_then(|start| Some(start..start + page[start..].find(&end)?));
+        (page, inside.unwrap_or_else(|| panic!("{} lacks {begin} or {end}", self.0)))
+    }
 }

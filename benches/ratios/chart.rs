@@ -1,31 +1,32 @@
-//! The README's chart: for each workload, protoenc beside the fastest peer that handles the same bytes.
+//! The README's chart: one bar for each comparison.
 
-use protoenc_benches::{Kind, Outcome};
+use crate::comparisons::Comparison;
 
-const WIDTH: f64 = 860.0;
-const LABELS: f64 = 370.0;
+const WIDTH: f64 = 900.0;
+const LABELS: f64 = 420.0;
 const LONGEST_BAR: f64 = 290.0;
 const TOP: f64 = 62.0;
 const ROW: f64 = 22.0;
 /// Longer bars are cut here, so that one allocating peer does not flatten the rest.
 const LARGEST_RATIO: f64 = 8.0;
 
-pub fn draw(outcomes: &[(&str, Outcome)]) -> String {
+pub fn draw(comparisons: &[Comparison]) -> String {
     let scale = LONGEST_BAR / LARGEST_RATIO;
     let mut bars = String::new();
     let mut y = TOP;
-    for (name, outcome) in outcomes {
-        let peers = outcome.costs.iter().filter(|(entry, _)| entry.kind == Kind::Peer);
-        let Some((peer, cost)) = peers.min_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
-        let ratio = cost / outcome.costs[0].1;
-        let length = ratio.min(LARGEST_RATIO) * scale;
-        let (verb, colour) = if name.starts_with("encode") { ("Encode", "#0b6bcb") } else { ("Decode", "#1a7f37") };
-        let (title, peer) = (escape(&outcome.title), escape(peer.name));
+    for comparison in comparisons {
+        let length = comparison.ratio.min(LARGEST_RATIO) * scale;
+        let (colour, verdict) = match comparison.verb {
+            _ if comparison.is_loss() => ("#cf222e", ": slower"),
+            "Encode" => ("#0b6bcb", ""),
+            _ => ("#1a7f37", ""),
+        };
+        let (label, ratio, peer) = (escape(&comparison.label()), comparison.times(), escape(comparison.peer));
         let (baseline, label_x, ratio_x) = (y + 12.0, LABELS - 8.0, LABELS + length.max(scale) + 6.0);
         bars += &format!(
-            r#"<text x="{label_x}" y="{baseline}" text-anchor="end">{verb} {title}</text>
+            r#"<text x="{label_x}" y="{baseline}" text-anchor="end">{label}</text>
 <rect x="{LABELS}" y="{y}" width="{length:.1}" height="16" fill="{colour}"/>
-<text x="{ratio_x:.1}" y="{baseline}"><tspan font-weight="bold">{ratio:.1}×</tspan> {peer}</text>
+<text x="{ratio_x:.1}" y="{baseline}"><tspan font-weight="bold">{ratio}</tspan> {peer}{verdict}</text>
 "#
         );
         y += ROW;
@@ -36,7 +37,7 @@ pub fn draw(outcomes: &[(&str, Outcome)]) -> String {
 <title>How many times as fast protoenc is as the fastest peer</title>
 <rect width="100%" height="100%" fill="#fff"/>
 <text x="16" y="26" font-size="16" font-weight="bold">How many times as fast protoenc is as the fastest peer</text>
-<text x="16" y="44" fill="#59636e">Same bytes, default release settings. The dashed line is equal speed; bars stop at {LARGEST_RATIO}×.</text>
+<text x="16" y="44" fill="#59636e">Derived code, varied data, default release settings. The dashed line is equal speed, and red is a loss. Bars stop at {LARGEST_RATIO}×.</text>
 {bars}<path d="M{level} {line_top}V{y}" stroke="#1f2328" stroke-dasharray="3 3"/>
 </svg>
 "##

@@ -11,7 +11,7 @@ use protoenc_postgres::{Bind, Format};
 
 use super::data::{self, Cell, sum, weigh};
 use super::data_row::cells_len;
-use super::unchecked::{append, masked};
+use super::unchecked::append;
 
 const TITLE: &str = "Bind, 8 parameters";
 
@@ -55,8 +55,7 @@ fn to_pgwire(call: &Call) -> PgwireBind {
 pub fn encode() -> Contest {
     Encoders::new(TITLE)
         .with(Entry::PROTOENC, calls().iter().map(to_protoenc), encode_with_protoenc)
-        .with(Entry::UNCHECKED, calls(), encode_unchecked::<false>)
-        .with_any(Entry::UNCHECKED_MASKED, calls(), masked(encode_unchecked::<true>))
+        .with(Entry::UNCHECKED, calls(), encode_unchecked)
         .with(Entry::peer("postgres-protocol"), calls(), encode_with_postgres_protocol)
         .with(Entry::peer("pgwire"), calls().iter().map(to_pgwire), encode_with_pgwire)
         .finish()
@@ -68,14 +67,14 @@ fn encode_with_protoenc(bind: &Bind<&[Cell]>, out: &mut Vec<u8>) {
 }
 
 #[inline(never)]
-fn encode_unchecked<const MASKED: bool>(call: &Call, out: &mut Vec<u8>) {
+fn encode_unchecked(call: &Call, out: &mut Vec<u8>) {
     let Call { portal, statement, formats, parameters, result_formats } = *call;
     assert!((formats.len() | parameters.len() | result_formats.len()) <= u16::MAX.into());
     let lists = 4 + 2 * (formats.len() + result_formats.len()) + cells_len(parameters);
     let len = i32::try_from(4 + portal.len() + 1 + statement.len() + 1 + lists).unwrap();
     // SAFETY: the tag and `len` bytes are all that is written.
     unsafe {
-        append::<MASKED>(out, 1 + len as usize, |at| {
+        append(out, 1 + len as usize, |at| {
             at.put(*b"B");
             at.put(len.to_be_bytes());
             if !at.cstr(portal.as_bytes()) || !at.cstr(statement.as_bytes()) {
@@ -113,12 +112,25 @@ pub fn decode() -> Contest {
     Decoders::new(TITLE, calls(), encode_with_postgres_protocol)
         .with(Entry::PROTOENC, decode_with_protoenc)
         .with_consuming(Entry::peer("pgwire"), decode_with_pgwire)
+        .with(Entry::protoenc("protoenc, UTF-8 names"), decode_with_protoenc_utf8)
         .finish()
 }
 
 #[inline(never)]
 fn decode_with_protoenc(frame: &[u8]) -> u64 {
+    add_up(<Bind>::decode_exact(frame).unwrap())
+}
+
+/// pgwire makes strings of the two names, so this checks them too.
+#[inline(never)]
+fn decode_with_protoenc_utf8(frame: &[u8]) -> u64 {
     let bind = <Bind>::decode_exact(frame).unwrap();
+    assert!(str::from_utf8(bind.portal.as_bytes()).is_ok() && str::from_utf8(bind.statement.as_bytes()).is_ok());
+    add_up(bind)
+}
+
+#[inline(always)]
+fn add_up(bind: Bind) -> u64 {
     let formats = |list: List<Format>| list.iter().map(|format| format.0 as u64).sum::<u64>();
     let names = bind.portal.as_bytes().len() + bind.statement.as_bytes().len();
     let parameters: u64 = bind.parameters.iter().map(weigh).sum();

@@ -11,7 +11,7 @@ use protoenc_benches::{Contest, Decoders, Encoders, Entry};
 use protoenc_mysql::{Capabilities, ColumnDefinition41, ColumnFlags, ColumnType};
 
 use super::data::{self, ROWS, sum};
-use super::unchecked::{append, masked};
+use super::unchecked::append;
 
 const TITLE: &str = "MySQL ColumnDefinition41";
 
@@ -62,8 +62,7 @@ fn to_mysql_common(column: &ColumnDefinition41) -> Column {
 pub fn encode() -> Contest {
     Encoders::new(TITLE)
         .with(Entry::PROTOENC, columns(), encode_with_protoenc)
-        .with(Entry::UNCHECKED, columns(), encode_unchecked::<false>)
-        .with_any(Entry::UNCHECKED_MASKED, columns(), masked(encode_unchecked::<true>))
+        .with(Entry::UNCHECKED, columns(), encode_unchecked)
         .with(Entry::peer("mysql_common").floor(1.3), columns().iter().map(to_mysql_common), encode_with_mysql_common)
         .finish()
 }
@@ -74,13 +73,13 @@ fn encode_with_protoenc(column: &ColumnDefinition41, out: &mut Vec<u8>) {
 }
 
 #[inline(never)]
-fn encode_unchecked<const MASKED: bool>(column: &ColumnDefinition41, out: &mut Vec<u8>) {
+fn encode_unchecked(column: &ColumnDefinition41, out: &mut Vec<u8>) {
     assert!(!capabilities().contains(Capabilities::MARIADB_EXTENDED_METADATA));
     let &ColumnDefinition41 { catalog, schema, table, org_table, name, org_name, .. } = column;
     let text_len = catalog.len() + schema.len() + table.len() + org_table.len() + name.len() + org_name.len();
     // SAFETY: six strings with prefixes of at most 9 bytes are followed by 13 bytes.
     unsafe {
-        append::<MASKED>(out, text_len + 6 * 9 + 13, |at| {
+        append(out, text_len + 6 * 9 + 13, |at| {
             at.lenenc_bytes(catalog);
             at.lenenc_bytes(schema);
             at.lenenc_bytes(table);
@@ -107,12 +106,27 @@ pub fn decode() -> Contest {
     Decoders::new(TITLE, columns().iter().map(to_mysql_common), encode_with_mysql_common)
         .with(Entry::PROTOENC, decode_with_protoenc)
         .with(Entry::peer("mysql_common"), decode_with_mysql_common)
+        .with(Entry::protoenc("protoenc, known values only"), decode_with_protoenc_known)
         .finish()
 }
 
 #[inline(never)]
 fn decode_with_protoenc(payload: &[u8]) -> u64 {
+    add_up(ColumnDefinition41::decode_exact_with(capabilities(), payload).unwrap())
+}
+
+/// Refuses the catalogs, types and flags that mysql_common refuses, which `protoenc-mysql` passes on.
+#[inline(never)]
+fn decode_with_protoenc_known(payload: &[u8]) -> u64 {
     let c = ColumnDefinition41::decode_exact_with(capabilities(), payload).unwrap();
+    assert!(c.catalog == b"def");
+    assert!(constants::ColumnType::try_from(c.column_type.0).is_ok());
+    assert!(constants::ColumnFlags::try_from(c.flags.bits()).is_ok());
+    add_up(c)
+}
+
+#[inline(always)]
+fn add_up(c: ColumnDefinition41) -> u64 {
     let text = sum!(c.schema.len(), c.table.len(), c.org_table.len(), c.name.len(), c.org_name.len());
     sum!(text, c.collation, c.column_length, c.column_type.0, c.flags.bits(), c.decimals)
 }

@@ -14,7 +14,7 @@ use protoenc_benches::{Contest, Decoders, Encoders, Entry};
 use protoenc_postgres::{DataRow, LazyRow, Values};
 
 use super::data::{self, Cell, WIDE, weigh};
-use super::unchecked::{append, masked};
+use super::unchecked::append;
 
 const TITLE: &str = "DataRow, 101 cells of 1 to 36 bytes";
 
@@ -23,8 +23,7 @@ pub fn encode() -> Contest {
     let (mut encoder, options) = (DataRowEncoder::new(Arc::default()), FormatOptions::default());
     Encoders::new(TITLE)
         .with(Entry::PROTOENC, rows.iter().copied().map(DataRow::new), encode_with_protoenc)
-        .with(Entry::UNCHECKED, rows.clone(), encode_unchecked::<false>)
-        .with_any(Entry::UNCHECKED_MASKED, rows.clone(), masked(encode_unchecked::<true>))
+        .with(Entry::UNCHECKED, rows.clone(), encode_unchecked)
         .with(Entry::peer("`BytesMut` by field").floor(1.5), rows.clone(), encode_with_bytes_mut)
         .with(Entry::peer("pgwire"), rows, move |row, out| encode_with_pgwire(row, &mut encoder, &options, out))
         .finish()
@@ -42,12 +41,12 @@ pub fn cells_len(cells: &[Cell]) -> usize {
 }
 
 #[inline(never)]
-fn encode_unchecked<const MASKED: bool>(row: &&[Cell], out: &mut Vec<u8>) {
+fn encode_unchecked(row: &&[Cell], out: &mut Vec<u8>) {
     // If the whole fits its prefix, so does each cell.
     let (count, len) = (u16::try_from(row.len()).unwrap(), i32::try_from(4 + cells_len(row)).unwrap());
     // SAFETY: the tag and `len` bytes are all that is written.
     unsafe {
-        append::<MASKED>(out, 1 + len as usize, |at| {
+        append(out, 1 + len as usize, |at| {
             at.put(*b"D");
             at.put(len.to_be_bytes());
             at.put(count.to_be_bytes());

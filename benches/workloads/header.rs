@@ -30,7 +30,7 @@ macro_rules! header {
         fn unchecked(header: &Header, out: &mut Vec<u8>) {
             // SAFETY: each field is counted and written once.
             unsafe {
-                append::<false>(out, 0 $(+ size_of::<$type>())+, |at| {
+                append(out, 0 $(+ size_of::<$type>())+, |at| {
                     $(at.put(header.$field.to_be_bytes());)+
                     true
                 });

@@ -13,7 +13,7 @@ use protoenc::{WireDecode, WireEncode};
 use protoenc_benches::{Contest, Decoders, Encoders, Entry};
 
 use super::data::{self, sum};
-use super::unchecked::{Cursor, append, masked};
+use super::unchecked::{Cursor, append};
 
 const TITLE: &str = "Kafka Metadata response";
 const VERSION: i16 = 12;
@@ -163,8 +163,7 @@ fn to_peer(response: &Metadata<'static>) -> MetadataResponse {
 pub fn encode() -> Contest {
     Encoders::new(TITLE)
         .with(Entry::PROTOENC, responses(), encode_with_protoenc)
-        .with(Entry::UNCHECKED, responses(), encode_unchecked::<false>)
-        .with_any(Entry::UNCHECKED_MASKED, responses(), masked(encode_unchecked::<true>))
+        .with(Entry::UNCHECKED, responses(), encode_unchecked)
         .with(Entry::peer("kafka-protocol"), responses().iter().map(to_peer), encode_with_kafka_protocol)
         .finish()
 }
@@ -192,11 +191,11 @@ fn at_most(response: &Metadata) -> usize {
 }
 
 #[inline(never)]
-fn encode_unchecked<const MASKED: bool>(response: &Metadata, out: &mut Vec<u8>) {
+fn encode_unchecked(response: &Metadata, out: &mut Vec<u8>) {
     let version = black_box(VERSION);
     // SAFETY: `at_most` counts every field that is written here.
     unsafe {
-        append::<MASKED>(out, at_most(response), |at| {
+        append(out, at_most(response), |at| {
             at.put(response.throttle_time.to_be_bytes());
             at.leb128(response.brokers.len() + 1);
             for broker in &response.brokers {
@@ -225,7 +224,7 @@ fn encode_unchecked<const MASKED: bool>(response: &Metadata, out: &mut Vec<u8>) 
 }
 
 #[inline(always)]
-unsafe fn put_topic<const MASKED: bool>(at: &mut Cursor<MASKED>, topic: &Topic, version: i16) {
+unsafe fn put_topic(at: &mut Cursor, topic: &Topic, version: i16) {
     // SAFETY: the caller leaves the room that `at_most` counts, as for the functions below.
     unsafe {
         at.put(topic.error.to_be_bytes());
@@ -252,7 +251,7 @@ unsafe fn put_topic<const MASKED: bool>(at: &mut Cursor<MASKED>, topic: &Topic, 
 }
 
 #[inline(always)]
-unsafe fn put_text<const MASKED: bool>(at: &mut Cursor<MASKED>, text: Option<&str>) {
+unsafe fn put_text(at: &mut Cursor, text: Option<&str>) {
     unsafe {
         at.leb128(text.map_or(0, |text| text.len() + 1));
         at.bytes(text.unwrap_or_default().as_bytes());
@@ -260,7 +259,7 @@ unsafe fn put_text<const MASKED: bool>(at: &mut Cursor<MASKED>, text: Option<&st
 }
 
 #[inline(always)]
-unsafe fn put_tagged<const MASKED: bool>(at: &mut Cursor<MASKED>, fields: &[Tagged]) {
+unsafe fn put_tagged(at: &mut Cursor, fields: &[Tagged]) {
     unsafe {
         at.leb128(fields.len());
         for field in fields {

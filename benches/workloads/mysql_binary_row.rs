@@ -13,7 +13,7 @@ use protoenc_benches::{Contest, Decoders, Encoders, Entry};
 use protoenc_mysql::{BinaryRow, ColumnType, Value, ValueType};
 
 use super::data::{self, ROWS, sum};
-use super::unchecked::{Cursor, append, masked};
+use super::unchecked::{Cursor, append};
 
 const TITLE: &str = "MySQL binary row, 8 values";
 
@@ -54,8 +54,7 @@ fn to_mysql_common(row: Row) -> Vec<PeerValue> {
 pub fn encode() -> Contest {
     Encoders::new(TITLE)
         .with(Entry::PROTOENC, rows(), encode_with_protoenc)
-        .with(Entry::UNCHECKED, rows(), encode_unchecked::<false>)
-        .with_any(Entry::UNCHECKED_MASKED, rows(), masked(encode_unchecked::<true>))
+        .with(Entry::UNCHECKED, rows(), encode_unchecked)
         .with(Entry::peer("mysql_common by field"), rows().into_iter().map(to_mysql_common), |row, out| {
             encode_with_mysql_common(row, out)
         })
@@ -68,14 +67,14 @@ fn encode_with_protoenc(row: &Row, out: &mut Vec<u8>) {
 }
 
 #[inline(never)]
-fn encode_unchecked<const MASKED: bool>(row: &Row, out: &mut Vec<u8>) {
+fn encode_unchecked(row: &Row, out: &mut Vec<u8>) {
     let types = black_box(TYPES);
     assert_eq!(row.len(), types.len());
     let bitmap_len = (row.len() + 2).div_ceil(8);
     let text_len: usize = row.iter().map(|value| if let Value::Bytes(bytes) = value { bytes.len() } else { 0 }).sum();
     // SAFETY: no number or prefix takes more than 9 bytes, and the last word of zeroes stays within the slack.
     unsafe {
-        append::<MASKED>(out, 1 + bitmap_len + 9 * row.len() + text_len, |at| {
+        append(out, 1 + bitmap_len + 9 * row.len() + text_len, |at| {
             at.put([0]);
             let bitmap = at.skip(bitmap_len);
             let mut zeroes = bitmap;
@@ -96,7 +95,7 @@ fn encode_unchecked<const MASKED: bool>(row: &Row, out: &mut Vec<u8>) {
 
 /// Checks the value against its type, but knows only the three types that this table has.
 #[inline(always)]
-unsafe fn put_value<const MASKED: bool>(at: &mut Cursor<MASKED>, value: &Value, value_type: ValueType) -> bool {
+unsafe fn put_value(at: &mut Cursor, value: &Value, value_type: ValueType) -> bool {
     // SAFETY: the caller leaves room for the value.
     unsafe {
         match (*value, value_type.column_type) {

@@ -15,7 +15,7 @@ use protoenc_benches::{Contest, Decoders, Encoders, Entry};
 use protoenc_mysql::{LazyRow, TextRow, TextValues};
 
 use super::data::{self, Cell, WIDE, weigh};
-use super::unchecked::{append, masked};
+use super::unchecked::append;
 
 const TITLE: &str = "MySQL text row, 101 cells";
 const NULL: u8 = 0xfb;
@@ -24,8 +24,7 @@ pub fn encode() -> Contest {
     let rows = data::rows(WIDE);
     Encoders::new(TITLE)
         .with(Entry::PROTOENC, rows.iter().copied().map(TextRow::new), encode_with_protoenc)
-        .with(Entry::UNCHECKED, rows.clone(), encode_unchecked::<false>)
-        .with_any(Entry::UNCHECKED_MASKED, rows.clone(), masked(encode_unchecked::<true>))
+        .with(Entry::UNCHECKED, rows.clone(), encode_unchecked)
         .with(Entry::peer("mysql_common by field"), rows, encode_with_mysql_common)
         .finish()
 }
@@ -36,11 +35,11 @@ fn encode_with_protoenc(row: &TextRow<&[Cell]>, out: &mut Vec<u8>) {
 }
 
 #[inline(never)]
-fn encode_unchecked<const MASKED: bool>(row: &&[Cell], out: &mut Vec<u8>) {
+fn encode_unchecked(row: &&[Cell], out: &mut Vec<u8>) {
     let at_most = 9 * row.len() + row.iter().map(|cell| cell.map_or(0, <[u8]>::len)).sum::<usize>();
     // SAFETY: no prefix takes more than 9 bytes.
     unsafe {
-        append::<MASKED>(out, at_most, |at| {
+        append(out, at_most, |at| {
             for cell in *row {
                 match cell {
                     Some(bytes) => at.lenenc_bytes(bytes),

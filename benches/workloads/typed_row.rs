@@ -11,7 +11,7 @@ use protoenc::WireEncode;
 use protoenc_benches::{Contest, Encoders, Entry};
 
 use super::data::{self, ROWS};
-use super::unchecked::{Cursor, append, masked};
+use super::unchecked::{Cursor, append};
 
 /// No float among them: formatting one takes longer than all the rest, and is the same work for everyone.
 #[derive(Clone, Copy, WireEncode)]
@@ -59,8 +59,7 @@ pub fn encode() -> Contest {
     let options = FormatOptions::default();
     Encoders::new("typed row of 8 columns as text")
         .with(Entry::PROTOENC, orders(), with_protoenc)
-        .with(Entry::UNCHECKED, orders(), unchecked::<false>)
-        .with_any(Entry::UNCHECKED_MASKED, orders(), masked(unchecked::<true>))
+        .with(Entry::UNCHECKED, orders(), unchecked)
         .with(Entry::peer("`BytesMut` and itoa"), orders(), with_bytes_mut)
         .with(Entry::peer("pgwire, types given").floor(5.0), orders(), move |order, out| {
             with_pgwire_types_given(order, &mut by_type, &options, out)
@@ -77,9 +76,9 @@ fn with_protoenc(order: &Order, out: &mut Vec<u8>) {
 }
 
 #[inline(never)]
-fn unchecked<const MASKED: bool>(order: &Order, out: &mut Vec<u8>) {
+fn unchecked(order: &Order, out: &mut Vec<u8>) {
     #[inline(always)]
-    unsafe fn number<const MASKED: bool>(at: &mut Cursor<MASKED>, value: i64) {
+    unsafe fn number(at: &mut Cursor, value: i64) {
         // SAFETY: the caller leaves room for a prefix and 20 bytes.
         unsafe {
             let mut prefix = at.skip(4);
@@ -92,7 +91,7 @@ fn unchecked<const MASKED: bool>(order: &Order, out: &mut Vec<u8>) {
     assert!(at_most <= i32::MAX as usize);
     // SAFETY: `at_most` covers the header, eight prefixes, five numbers and the three strings.
     unsafe {
-        append::<MASKED>(out, at_most, |at| {
+        append(out, at_most, |at| {
             at.put(*b"D");
             let mut prefix = at.skip(4);
             at.put(8u16.to_be_bytes());

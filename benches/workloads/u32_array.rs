@@ -59,7 +59,7 @@ fn encode_unchecked(Numbers(values): &Numbers, out: &mut Vec<u8>) {
         let count = u32::try_from(values.len()).unwrap();
         // SAFETY: the count and each value take four bytes.
         unsafe {
-            append::<false>(out, 4 + 4 * values.len(), |at| {
+            append(out, 4 + 4 * values.len(), |at| {
                 at.put(count.to_be_bytes());
                 let (first, others) = values.split_at((at.misalignment(32) / 4).min(values.len()));
                 first.iter().for_each(|value| at.put(value.to_be_bytes()));

@@ -11,17 +11,6 @@ use std::ptr;
 /// How far a write may reach past the bytes that it keeps.
 const SLACK: usize = 32;
 
-/// A baseline's `MASKED` form, if the processor can run it.
-pub fn masked<M>(encode: fn(&M, &mut Vec<u8>)) -> Option<fn(&M, &mut Vec<u8>)> {
-    #[cfg(target_arch = "x86_64")]
-    let supported = is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512vl")
-        && is_x86_feature_detected!("bmi2");
-    #[cfg(not(target_arch = "x86_64"))]
-    let supported = false;
-    supported.then_some(encode)
-}
-
 /// Whether [`Cursor::shuffled`] may run.
 pub fn has_shuffles() -> bool {
     #[cfg(target_arch = "x86_64")]
@@ -34,14 +23,9 @@ pub fn has_shuffles() -> bool {
 ///
 /// # Safety
 ///
-/// `write` must advance the cursor by at most `at_most` bytes, and fill in every prefix that it skips. A `MASKED`
-/// form may run only through [`masked`].
+/// `write` must advance the cursor by at most `at_most` bytes, and fill in every prefix that it skips.
 #[inline(always)]
-pub unsafe fn append<const MASKED: bool>(
-    out: &mut Vec<u8>,
-    at_most: usize,
-    write: impl FnOnce(&mut Cursor<MASKED>) -> bool,
-) {
+pub unsafe fn append(out: &mut Vec<u8>, at_most: usize, write: impl FnOnce(&mut Cursor) -> bool) {
     out.reserve(at_most + SLACK);
     let base = out.as_mut_ptr();
     let mut cursor = Cursor(base.add(out.len()));
@@ -49,11 +33,11 @@ pub unsafe fn append<const MASKED: bool>(
     out.set_len(cursor.0.offset_from(base) as usize);
 }
 
-/// Every method needs room for what it writes, plus [`SLACK`]. With `MASKED`, short copies use AVX-512.
+/// Every method needs room for what it writes, plus [`SLACK`].
 #[derive(Clone, Copy)]
-pub struct Cursor<const MASKED: bool>(*mut u8);
+pub struct Cursor(*mut u8);
 
-impl<const MASKED: bool> Cursor<MASKED> {
+impl Cursor {
     #[inline(always)]
     pub unsafe fn put<const N: usize>(&mut self, bytes: [u8; N]) {
         self.0.cast::<[u8; N]>().write(bytes);
@@ -101,9 +85,7 @@ impl<const MASKED: bool> Cursor<MASKED> {
     #[inline(always)]
     pub unsafe fn bytes(&mut self, bytes: &[u8]) {
         let (from, to, len) = (bytes.as_ptr(), self.0, bytes.len());
-        if MASKED && (1..=32).contains(&len) {
-            copy_masked::<false>(from, to, len);
-        } else if len < 16 {
+        if len < 16 {
             if len >= 4 {
                 copy_quarters(from, to, len);
             } else if len > 0 {
@@ -123,9 +105,7 @@ impl<const MASKED: bool> Cursor<MASKED> {
     #[inline(always)]
     pub unsafe fn cstr(&mut self, text: &[u8]) -> bool {
         let (from, to, len) = (text.as_ptr(), self.0, text.len());
-        let nul = if MASKED && (1..=32).contains(&len) {
-            copy_masked::<true>(from, to, len)
-        } else if len < 4 {
+        let nul = if len < 4 {
             len > 0 && copy_tiny(from, to, len).iter().fold(false, |nul, &byte| nul | (byte == 0))
         } else if len < 16 {
             has_nul([copy_quarters(from, to, len)])
@@ -248,37 +228,6 @@ unsafe fn copy_quarters(from: *const u8, to: *mut u8, len: usize) -> [u8; 16] {
 #[inline(always)]
 unsafe fn copy_ends<const N: usize>(from: *const u8, to: *mut u8, len: usize) -> [[u8; N]; 2] {
     [copy_at(from, to, 0), copy_at(from, to, len - N)]
-}
-
-/// Copies 1 to 32 bytes without a branch, and under `TEST` says whether one is a NUL. Only the load needs its mask.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-unsafe fn copy_masked<const TEST: bool>(from: *const u8, to: *mut u8, len: usize) -> bool {
-    let mut bits = u32::MAX;
-    macro_rules! copy_then {
-        ($($line:literal),*) => {
-            std::arch::asm!(
-                "bzhi {bits:e}, {bits:e}, {len:e}",
-                "kmovd k1, {bits:e}",
-                "vmovdqu8 ymm16 {{k1}}{{z}}, [{from}]",
-                "vmovdqu8 [{to}], ymm16",
-                $($line,)*
-                bits = inout(reg) bits, len = in(reg) len, from = in(reg) from, to = in(reg) to,
-                out("k1") _, out("zmm16") _, options(nostack),
-            )
-        };
-    }
-    if TEST {
-        copy_then!("vptestnmb k1 {{k1}}, ymm16, ymm16", "kmovd {bits:e}, k1")
-    } else {
-        copy_then!()
-    }
-    TEST && bits != 0
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-unsafe fn copy_masked<const TEST: bool>(_: *const u8, _: *mut u8, _: usize) -> bool {
-    unreachable!("`masked` leaves this form out")
 }
 
 #[cfg(target_arch = "x86_64")]

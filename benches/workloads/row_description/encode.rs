@@ -8,7 +8,7 @@ use protoenc_benches::{Contest, Encoders, Entry, Scratch};
 use speedy::Writable;
 
 use super::{BinrwColumn, BinrwDescription, Column, Columns, Description, to_pgwire, to_protoenc};
-use crate::workloads::unchecked::{append, has_shuffles, masked};
+use crate::workloads::unchecked::{append, has_shuffles};
 
 pub fn short_names() -> Contest {
     let tables = super::short_names();
@@ -32,8 +32,7 @@ fn contest(title: &str, tables: &[Columns], [bytes_mut, pgwire, binrw, speedy]: 
     assert!(has_shuffles(), "the unchecked baseline needs SSSE3");
     Encoders::new(title)
         .with(Entry::PROTOENC, tables.iter().map(to_protoenc), with_protoenc)
-        .with(Entry::UNCHECKED, tables.to_vec(), unchecked::<false>)
-        .with_any(Entry::UNCHECKED_MASKED, tables.to_vec(), masked(unchecked::<true>))
+        .with(Entry::UNCHECKED, tables.to_vec(), unchecked)
         .with(Entry::peer("`BytesMut` by field").floor(bytes_mut), tables.to_vec(), with_bytes_mut)
         .with(Entry::peer("pgwire").floor(pgwire), tables.iter().map(to_pgwire), with_pgwire)
         .with(Entry::peer("binrw").floor(binrw), tables.iter().map(to_binrw), with_binrw)
@@ -65,11 +64,11 @@ fn length(columns: Columns) -> usize {
 }
 
 #[inline(never)]
-fn unchecked<const MASKED: bool>(columns: &Columns, out: &mut Vec<u8>) {
+fn unchecked(columns: &Columns, out: &mut Vec<u8>) {
     let (count, len) = (u16::try_from(columns.len()).unwrap(), i32::try_from(length(columns)).unwrap());
     // SAFETY: the tag and the `len` bytes that `length` counts are all that is written, and `contest` has seen to SSSE3.
     unsafe {
-        append::<MASKED>(out, 1 + len as usize, |at| {
+        append(out, 1 + len as usize, |at| {
             at.put(*b"T");
             at.put(len.to_be_bytes());
             at.put(count.to_be_bytes());
