@@ -33,7 +33,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | `alloc`, the `io` module, and run-time detection of AVX2 and AVX-512 |
+//! | `std` (default) | `alloc`, the `io` module, and run-time detection of SSSE3 and AVX2 |
 //! | `alloc` | `Vec`, `String` and the other owned types, `encode_to_vec`, `Encoded` and `explain` |
 //! | `bytes` | `alloc`, `BytesMut` as an output, and `Bytes` fields that share their input |
 //! | `tokio` | `std`, `bytes`, and the `tokio` module with codecs for tokio-util |

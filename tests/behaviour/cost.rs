@@ -80,11 +80,12 @@ fn varint_prefixes_cost_one_size_pass_a_level() {
 }
 
 #[test]
-fn a_failed_decode_reads_twice_however_deep_it_is() {
+fn a_failed_decode_reads_at_most_twice_however_deep_it_is() {
     let mut bytes = nest(20, Nest::Varint).encode_to_vec().unwrap();
     assert_eq!(visits(|| Nest::decode_exact(&bytes).unwrap()), [0, 0, 1]);
     bytes.push(0);
-    assert_eq!(visits(|| Nest::decode_exact(&bytes).unwrap_err()), [0, 0, 2]);
+    // A build for size has no fast pass, and reads once.
+    assert!(matches!(visits(|| Nest::decode_exact(&bytes).unwrap_err()), [0, 0, 1 | 2]));
 }
 
 #[test]
@@ -113,5 +114,5 @@ fn a_frame_that_arrives_a_byte_at_a_time_is_read_once() {
 #[test]
 fn a_count_buys_no_more_visits_than_there_are_bytes() {
     let [_, _, reads] = visits(|| Many::<List<Leaf>>::decode(&[0, 0, 0, 6, 0x7f, 0xff, 0xff, 0xff, 1, 2]).unwrap_err());
-    assert_eq!(reads, 2 * 3);
+    assert!(matches!(reads, 3 | 6), "{reads} reads, in one pass or two");
 }

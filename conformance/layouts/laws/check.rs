@@ -13,10 +13,6 @@ use crate::subject::{Context, Message, Subject, Typed};
 const VALUES: usize = 150;
 const OLD: &[u8] = b"old";
 
-/// A decoded `List` and an `Encoded` are copied without the checks that depend on the rest of the message. While that
-/// is so, a value that holds one may encode although it does not read back.
-const COPIES_SKIP_CHECKS: bool = true;
-
 pub fn layout<T, C: Context>(seed: u64)
 where
     T: Mirror + WireEncode<Context = C> + WireDecode<'static, Context = C>,
@@ -89,10 +85,10 @@ impl Laws<'_> {
     fn value(&mut self, value: &Value) -> Option<(&'static [u8], Value)> {
         let verdict = self.layout.write(self.ctx, value);
         let fresh = self.subject.build(self.ctx, value, &Decoded::default())?;
-        let is_encoded = self.encodes_as_the_model_does(&*fresh, &verdict, self.layout.to_string().contains("Encoded"));
+        let is_encoded = self.encodes_as_the_model_does(&*fresh, &verdict);
         if !self.decoded.is_empty() {
             let reused = self.subject.build(self.ctx, value, &self.decoded)?;
-            self.encodes_as_the_model_does(&*reused, &verdict, true);
+            self.encodes_as_the_model_does(&*reused, &verdict);
         }
         let (Verdict::Encodes { bytes, decoded, .. }, true) = (verdict, is_encoded) else { return None };
         assert!(self.subject.fixed_len().is_none_or(|len| len == bytes.len()), "FIXED_LEN is wrong");
@@ -105,12 +101,11 @@ impl Laws<'_> {
         Some((bytes, decoded))
     }
 
-    fn encodes_as_the_model_does(&self, message: &dyn Message, verdict: &Verdict, has_copies: bool) -> bool {
+    fn encodes_as_the_model_does(&self, message: &dyn Message, verdict: &Verdict) -> bool {
         let result = self.outputs_agree(message);
         let is_right = match (&result, verdict) {
             (Ok(found), Verdict::Encodes { bytes, .. }) => found == bytes,
-            (Ok(_), Verdict::Misread(_)) => has_copies && COPIES_SKIP_CHECKS,
-            (Ok(_), Verdict::Refused(_)) => false,
+            (Ok(_), Verdict::Misread(_) | Verdict::Refused(_)) => false,
             (Err(error), Verdict::Encodes { may_refuse, .. }) => {
                 *may_refuse && error.kind() == EncodeErrorKind::Ambiguous
             }
@@ -197,7 +192,7 @@ impl Laws<'_> {
         // A copy keeps its padding and its overlong varints, so its bytes may not be the model's.
         if let Ok(again) = self.outputs_agree(&*message) {
             let read = self.layout.read_within_a_length(self.ctx, &again);
-            assert!(read.as_ref() == Ok(&value) || COPIES_SKIP_CHECKS, "{again:02x?} reads back as {read:?}");
+            assert!(read.as_ref() == Ok(&value), "{again:02x?} reads back as {read:?}");
         }
         self.value(&value);
     }

@@ -106,7 +106,7 @@ impl<'a> Lazy<'a> for LazyRowDescription<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn element(input: &'a [u8]) -> Option<(Self::Element, &'a [u8])> {
-        FieldDescription::decode_with(ProtocolVersion::V3_0, input).ok()
+        FieldDescription::decode_with(ProtocolVersion::V3_0, input).map_err(drop).ok()
     }
 
     fn check(message: &[u8]) -> Option<DecodeError> {

@@ -78,7 +78,7 @@ macro_rules! numbers {
         impl<$($T: Encode<BigEndian, C>,)* C: Copy> Numbers<$count, C> for ($(&$T,)*) {
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write(self, sites: [u16; $count], ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
-                if let Some(shuffle) = const { Shuffle::of([$(width($T::NUMBER)),*]) } {
+                if let (Some(shuffle), true) = (const { Shuffle::of([$(width($T::NUMBER)),*]) }, !out.sizes()) {
                     if let Some(result) = shuffle.write([$(bits($T::NUMBER, self.$index)),*], out.at(sites[0])) {
                         return result;
                     }

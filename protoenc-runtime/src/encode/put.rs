@@ -137,7 +137,7 @@ impl<P: Pass> Output<'_, P> {
     /// For each of `indexes`, that byte of the little-endian `words`. `None` unless that is quick here.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn shuffle(&self, words: [u64; 2], indexes: [u8; 16]) -> Option<[u8; 16]> {
-        if self.sizes() { None } else { self.window.shuffle(words, indexes) }
+        self.window.shuffle(words, indexes)
     }
 
     /// Writes items of `size` bytes each, under one bounds check. The size pass does not visit them.

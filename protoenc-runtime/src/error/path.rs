@@ -67,8 +67,8 @@ impl Steps {
     }
 }
 
-/// Innermost first, since a path grows while the failure unwinds. The first five fields, each with one index, need no
-/// allocation.
+/// Innermost first, since a path grows while the failure unwinds. The first five fields, each with one small index,
+/// need no allocation.
 #[cfg(feature = "alloc")]
 #[derive(Clone)]
 struct Steps {
@@ -76,7 +76,7 @@ struct Steps {
     names: [Option<Names>; 5],
     numbers: [u16; 5],
     /// The index after each site, plus one.
-    indexes: [u32; 5],
+    indexes: [u16; 5],
     /// The slots in use, or more than there are once a step has not fitted.
     len: u8,
     #[allow(clippy::box_collection, reason = "it keeps errors small")]
@@ -84,10 +84,10 @@ struct Steps {
     failed: Failed,
 }
 
-/// The byte of an error in which a `Result` keeps its tag.
+/// Where a `Result` keeps its tag. It is a whole word, since the optimiser loses track of a byte that shares one.
 #[cfg(feature = "alloc")]
 #[derive(Clone, Copy)]
-#[repr(u8)]
+#[repr(usize)]
 enum Failed {
     Yes = 1,
 }
@@ -100,7 +100,7 @@ impl Steps {
     fn push(&mut self, step: Step) {
         let len = usize::from(self.len);
         let index = if let Step::Index(index) = step {
-            u32::try_from(index).map_or(0, |index| index.wrapping_add(1))
+            u16::try_from(index).map_or(0, |index| index.wrapping_add(1))
         } else {
             0
         };
@@ -124,7 +124,7 @@ impl Steps {
     fn iter(&self) -> impl DoubleEndedIterator<Item = Step> {
         let slots = (0..self.names.len()).flat_map(|slot| {
             let site = self.names[slot].map(|names| Step::Site(Site { names, number: self.numbers[slot] }));
-            [self.indexes[slot].checked_sub(1).map(|index| Step::Index(index as usize)), site]
+            [self.indexes[slot].checked_sub(1).map(|index| Step::Index(index.into())), site]
         });
         slots.flatten().chain(self.outer.iter().flat_map(|outer| outer.iter().copied()))
     }

@@ -18,7 +18,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! An [`EncodeError`](crate::EncodeError) or a [`DecodeError`](crate::DecodeError) comes inside the `io::Error`. A
+//! An [`EncodeError`](crate::EncodeError) or a [`DecodeError`](crate::error::DecodeError) comes inside the `io::Error`. A
 //! message has to show where it ends: a `rest` field outside any length would take whatever has arrived.
 
 use core::any::type_name;
@@ -28,8 +28,9 @@ use std::vec::Vec;
 
 use super::KEPT_CAPACITY;
 use super::progress::{Limits, Progress};
+use crate::decode::{Borrowing, WireDecode};
+use crate::encode::WireEncode;
 use crate::layout::NoContext;
-use crate::{Borrowing, WireDecode, WireEncode};
 
 /// How much is read at a time, and how much is queued before it is written.
 const CHUNK: usize = 32 << 10;
@@ -155,7 +156,7 @@ impl<R: Read> MessageReader<R> {
     ///
     /// A list with no length around it is decoded again from its start as more of it comes. Together, the attempts may
     /// go over this many times the bytes that have come, or 64 KiB if that is more. Beyond that the message is refused
-    /// as [`TooLong`](crate::DecodeErrorKind::TooLong). The default takes 2.9 MB in TCP segments of 1,460 bytes, or
+    /// as [`TooLong`](crate::error::DecodeErrorKind::TooLong). The default takes 2.9 MB in TCP segments of 1,460 bytes, or
     /// 11 kB a byte at a time; `usize::MAX` takes anything.
     #[must_use]
     pub fn max_passes(self, max_passes: usize) -> Self {
@@ -208,8 +209,8 @@ impl<R: Read> MessageReader<R> {
     fn find<T>(
         &mut self,
         awaited: &'static str,
-        attempt: impl Fn(&mut Progress, &[u8]) -> Result<Option<(T, usize)>, crate::DecodeError>,
-        cut_short: impl Fn(&[u8]) -> crate::DecodeError,
+        attempt: impl Fn(&mut Progress, &[u8]) -> Result<Option<(T, usize)>, crate::error::DecodeError>,
+        cut_short: impl Fn(&[u8]) -> crate::error::DecodeError,
     ) -> io::Result<Option<(T, usize)>> {
         if self.buffer.len() > KEPT_CAPACITY && self.end - self.start <= KEPT_CAPACITY / 4 {
             self.buffer = self.buffered().to_vec();

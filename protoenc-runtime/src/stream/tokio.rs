@@ -34,8 +34,9 @@ use tokio_util::codec::{Decoder, Encoder};
 
 use super::plumbing::Trimmer;
 use super::progress::{Limits, Progress};
-use crate::encode::encode_at_most;
-use crate::{Borrowing, DecodeError, Source, WireDecode, WireEncode};
+use crate::decode::{Borrowing, Source, WireDecode};
+use crate::encode::{WireEncode, encode_at_most};
+use crate::error::DecodeError;
 
 /// Gives a buffer's memory back if a huge message has made it large and little is left in it, for a codec of your own.
 /// A buffer of over 256 KiB is replaced by one of 8 KiB, which is what `Framed` starts with, so do not call this on one

@@ -110,13 +110,13 @@ impl<T: WireEncode + ?Sized, O, F, C> Encode<Plain<O, F>, C> for Encoded<T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, _: Plain<O, F>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
-        let (start, Checks { is_open, rivals, empties }) = (out.mark(), self.checks);
-        out.put_bytes(&self.bytes)?;
-        out.count_empties(empties, start)?;
-        if is_open {
+        let start = out.mark();
+        out.put_block(&self.bytes)?;
+        out.count_empties(self.checks.empties, start)?;
+        if self.checks.is_open {
             out.leave_open(0);
         }
-        let Some(rivals) = rivals else { return Ok(()) };
+        let Some(rivals) = self.checks.rivals else { return Ok(()) };
         out.leave_undecided(Rivals { start: start + rivals.start, ..rivals })
     }
 
