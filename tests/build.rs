@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::{env, fs};
 
-const VARIANTS: usize = 2000;
-
 fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-env-changed=PROTOENC_MAGICS");
+    let count: usize = env::var("PROTOENC_MAGICS").map_or(400, |count| count.parse().unwrap());
     // The magics share a start, differ in length, and come in no order.
-    let variant = |index| format!("#[wire(magic = b\"COMMAND {};\")] V{index},\n", index * 7 % VARIANTS);
-    let variants: String = (0..VARIANTS).map(variant).collect();
-    let source = format!("#[derive(Debug, PartialEq, WireEncode, WireDecode)]\nenum Command {{\n{variants}}}\n");
+    let variant = |index| format!("#[wire(magic = b\"COMMAND {};\")] V{index},\n", index * 7 % count);
+    let variants: String = (0..count).map(variant).collect();
+    let source = format!(
+        "const COUNT: usize = {count};\n#[derive(Debug, WireEncode, WireDecode)]\nenum Command {{\n{variants}}}\n"
+    );
     fs::write(Path::new(&env::var("OUT_DIR").unwrap()).join("command.rs"), source).unwrap();
 }

@@ -1,4 +1,6 @@
-//! An untagged enum of 2,000 magics: its table is built within the compiler's limit on the work for a constant.
+//! An untagged enum of many magics: its table is built within the compiler's limit on the work for a constant.
+//!
+//! It has 400, or `PROTOENC_MAGICS`. CI also tries 2,000, which take minutes to compile.
 
 use protoenc::{DecodeErrorKind, WireDecode, WireEncode};
 
@@ -6,8 +8,8 @@ include!(concat!(env!("OUT_DIR"), "/command.rs"));
 
 #[test]
 fn each_magic_picks_its_own_variant() {
-    for index in 0..2000 {
-        let bytes = format!("COMMAND {};", index * 7 % 2000).into_bytes();
+    for index in 0..COUNT {
+        let bytes = format!("COMMAND {};", index * 7 % COUNT).into_bytes();
         let command = Command::decode_exact(&bytes).unwrap();
         assert_eq!((format!("{command:?}"), command.encode_to_vec().unwrap()), (format!("V{index}"), bytes));
     }
@@ -15,6 +17,6 @@ fn each_magic_picks_its_own_variant() {
 
 #[test]
 fn other_input_is_unknown_or_incomplete() {
-    assert_eq!(Command::decode(b"COMMAND 2000;").unwrap_err().kind(), DecodeErrorKind::UnknownTag);
-    assert_eq!(Command::decode(b"COMMAND 1999").unwrap_err().needed(), Some(1));
+    assert_eq!(Command::decode(b"COMMAND x;").unwrap_err().kind(), DecodeErrorKind::UnknownTag);
+    assert_eq!(Command::decode(b"COMMAND 399").unwrap_err().needed(), Some(1));
 }

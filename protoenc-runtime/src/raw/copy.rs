@@ -35,7 +35,7 @@ pub(super) unsafe fn copy<const TEST: bool>(from: &[u8], to: *mut u8) -> bool {
     if SMALL {
         // SAFETY: this function's own conditions are those of the call.
         unsafe { to.copy_from_nonoverlapping(from.as_ptr(), len) };
-        TEST && from.iter().any(|byte| *byte == 0)
+        TEST && from.contains(&0)
     } else if len < 16 {
         if len >= 4 {
             let inset = (len & 8) >> 1;
