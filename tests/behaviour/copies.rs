@@ -105,3 +105,20 @@ fn they_count_from_where_they_are_sent() {
     assert_eq!(kind(Two([0u8; 98], &units)), None);
     assert_eq!(kind(Two([0u8; 97], &units)), Some(Write::TooLong));
 }
+
+#[test]
+fn a_length_after_an_open_field_does_not_close_it() {
+    layouts! {
+        struct Open(#[wire(rest)] Vec<u8>, #[wire(nul_padded = 2)] String);
+        struct Ranged(#[wire(rest)] Vec<u8>, #[wire(len_of = _2, repr = u8)] Computed, u8);
+    }
+    assert_eq!(kind(Two(Encoded::<Open>::decode_exact(b"xyab").unwrap(), 9u8)), Some(Write::Ambiguous));
+    assert_eq!(kind(Two(Encoded::<Ranged>::decode_exact(b"xy\x01b").unwrap(), 9u8)), Some(Write::Ambiguous));
+}
+
+#[test]
+fn the_varint_lengths_in_a_decoded_list_count_as_bytes_before_them() {
+    layouts! { struct Nested<'a>(#[wire(count = u8, each(len = leb128))] List<'a, Units>); }
+    let bytes = [1, 2, 0x04, 0x20];
+    writes(Nested::decode_exact(&bytes).unwrap(), &bytes);
+}

@@ -77,26 +77,39 @@ fn encoding_nested_decoded_lists_costs_a_walk_a_level() {
 
 #[test]
 fn a_codec_in_such_a_list_still_knows_its_position() {
-    struct Position;
-    impl FieldEncode<(), u8> for Position {
+    /// Writes its position, which has to be even.
+    struct Position<const ONE_PASS: bool>;
+    impl<const ONE_PASS: bool> FieldEncode<(), u8> for Position<ONE_PASS> {
+        const ONE_PASS: bool = ONE_PASS;
+
         fn encoded_len((): &(), _: u8) -> Result<usize, EncodeError> {
             Ok(1)
         }
 
         fn encode((): &(), _: u8, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+            visit(&());
+            if writer.position() % 2 == 1 {
+                return Err(EncodeError::custom("odd"));
+            }
             writer.put_u8(writer.position() as u8)
         }
     }
-    impl FieldDecode<'_, (), u8> for Position {
+    impl<const ONE_PASS: bool> FieldDecode<'_, (), u8> for Position<ONE_PASS> {
         fn decode(_: u8, reader: &mut Reader<'_>) -> Result<(), DecodeError> {
             reader.take_u8().map(drop)
         }
     }
     layouts! {
         #[wire(ctx = u8)]
-        struct Places<'a>(#[wire(count = u8, each(len = leb128, with = Position))] List<'a, ()>);
+        struct Places<'a>(#[wire(count = u8, each(len = leb128, with = Position<false>))] List<'a, ()>);
+        #[wire(ctx = u8)]
+        struct InOnePass<'a>(#[wire(count = u8, each(len = leb128, with = Position<true>))] List<'a, ()>);
     }
-    writes_with(0, &Places::decode_exact_with(0, b"\x02\x01x\x01x").unwrap(), b"\x02\x01\x02\x01\x04");
+    let (input, output) = (b"\x02\x01x\x01x", b"\x02\x01\x02\x01\x04");
+    writes_with(0, &InOnePass::decode_exact_with(0, input).unwrap(), output);
+    let places = Places::decode_exact_with(0, input).unwrap();
+    writes_with(0, &places, output);
+    assert_eq!(visits(|| drop(places.encode_to_vec_with(0))), 2, "without `ONE_PASS`, each is written once");
 }
 
 #[test]

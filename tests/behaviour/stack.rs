@@ -117,3 +117,27 @@ fn a_boxed_array_has_the_errors_of_any_other() {
         assert_eq!(Ended::<Box<Flags>>::decode(bytes).err(), Ended::<Flags>::decode(bytes).err());
     }
 }
+
+#[test]
+fn a_type_that_does_not_recurse_has_no_limit() {
+    #[derive(WireDecode)]
+    struct Page([u8; 4096], #[wire(count = u8, each(count = u8, each(cstr)))] Vec<Vec<String>>);
+    #[derive(WireDecode)]
+    struct File(#[wire(count = u8)] Vec<Page>);
+
+    let bytes = [&[1; 4099][..], &[0]].concat();
+    assert_eq!(Source::new(&bytes).max_stack(0).decode_exact::<File>().map(drop), Ok(()));
+}
+
+#[test]
+fn types_that_contain_each_other_are_too_deep_as_well() {
+    #[derive(WireDecode)]
+    struct Folder(#[wire(count = u8)] Vec<Entry>);
+    #[derive(WireDecode)]
+    #[wire(tag_type = u8)]
+    enum Entry {
+        Page([u8; 16384]),
+        Folder(Box<Folder>),
+    }
+    assert_eq!(outcome::<Folder>(&[1; 128]), Err(Read::TooDeep));
+}

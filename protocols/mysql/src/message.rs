@@ -2,7 +2,7 @@
 
 use protoenc::{EncodeError, FieldEncode, WireEncode, Writer};
 
-use crate::packet::Framing;
+use crate::packet::InPackets;
 use crate::*;
 
 /// A message with all that it takes to encode it again, headers included.
@@ -15,7 +15,7 @@ pub struct Message<'a> {
     #[wire(skip)]
     pub capabilities: Capabilities,
     /// What it says.
-    #[wire(with = Framing, ctx = (*sequence, *capabilities))]
+    #[wire(with = InPackets, ctx = (*sequence, *capabilities))]
     pub body: Body<'a>,
 }
 

@@ -1,4 +1,4 @@
-//! Framing: a payload travels in one packet or more, each with a length and a sequence id.
+//! A payload travels in one packet or more, each with a length and a sequence id.
 
 use protoenc::{EncodeError, FieldEncode, Sink, WireDecode, WireEncode, Writer};
 
@@ -43,7 +43,7 @@ pub struct Packet<T: WireEncode> {
     #[wire(skip)]
     pub sequence: u8,
     /// What it carries.
-    #[wire(with = Framing, ctx = (*sequence, ctx))]
+    #[wire(with = InPackets, ctx = (*sequence, ctx))]
     pub payload: T,
 }
 
@@ -101,9 +101,9 @@ impl Sequence {
 }
 
 /// Puts headers around a value. Its context is the first sequence id and the value's own context.
-pub(crate) struct Framing;
+pub(crate) struct InPackets;
 
-impl<T: WireEncode> FieldEncode<T, (u8, T::Context)> for Framing {
+impl<T: WireEncode> FieldEncode<T, (u8, T::Context)> for InPackets {
     const ONE_PASS: bool = true;
 
     #[inline]
@@ -190,7 +190,7 @@ impl Extent {
         next
     }
 
-    /// The extent of a message that [`Framing`] wrote.
+    /// The extent of a message that [`InPackets`] wrote.
     #[inline]
     pub(crate) fn of_encoded(sequence: u8, wire_len: usize) -> Self {
         Self { sequence, packets: wire_len / STRIDE + 1, wire_len }

@@ -257,7 +257,8 @@ impl<'de, T: Decode<'de, K, C>, Kept: Amount, L: Limit, K, C> Decode<'de, Rest<K
         input.reader.rest = own;
         let value = T::read(inner, ctx, input)?;
         input.nothing_left(input.rest().len())?;
-        (input.reader.rest, input.reader.notes.is_open) = (after, true);
+        input.reader.rest = after;
+        input.reader.notes.open(input.reader.lengths);
         Ok(value)
     }
 }

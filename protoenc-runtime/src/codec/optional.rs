@@ -164,7 +164,7 @@ impl<'de, T: Decode<'de, K, C>, K, C> Decode<'de, Trailing<K>, C> for Option<T> 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Trailing(inner): Trailing<K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
         if input.rest().is_empty() {
-            input.reader.notes.is_open = true;
+            input.reader.notes.open(input.reader.lengths);
             return Ok(None);
         }
         T::read(inner, ctx, input).map(Some)

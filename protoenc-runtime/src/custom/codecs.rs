@@ -27,7 +27,7 @@ impl<T: ?Sized, W: FieldEncode<T, C>, C> Encode<With<W>, C> for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, _: With<W>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         if !W::ONE_PASS {
-            out.stop_trial()?;
+            out.require_both_passes()?;
         }
         if out.sizes() {
             let len = size(W::encoded_len(self, ctx), W::FIXED_LEN, out)?;
@@ -80,7 +80,7 @@ impl<W: IntCodec<C>, C> Int<C> for UserInt<W> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn len(self, value: Wide, ctx: C, out: &Output<'_, impl Pass>) -> Outcome<usize> {
         if !W::ONE_PASS {
-            out.stop_trial()?;
+            out.require_both_passes()?;
         }
         size(W::encoded_len(W::Value::from_int(value).unwrap_or_default(), ctx), W::FIXED_LEN, out)
     }
@@ -91,7 +91,7 @@ impl<W: IntCodec<C>, C> Int<C> for UserInt<W> {
             return out.add_small(self.len(value, ctx, out)?);
         }
         if !W::ONE_PASS {
-            out.stop_trial()?;
+            out.require_both_passes()?;
         }
         out.custom(
             W::FIXED_LEN,

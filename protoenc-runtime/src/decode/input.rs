@@ -122,8 +122,8 @@ impl<'de, M: Mode> Input<'de, M> {
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
     pub fn leave(&mut self, after: &'de [u8]) -> Outcome {
         self.nothing_left(self.rest().len())?;
+        self.reader.notes.close(self.reader.lengths);
         (self.reader.rest, self.reader.lengths) = (after, self.reader.lengths.wrapping_sub(1));
-        self.reader.notes.is_open = false;
         Ok(())
     }
 

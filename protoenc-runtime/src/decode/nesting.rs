@@ -11,12 +11,16 @@ pub(crate) struct Stack {
     /// Where the stack was at the last level, or zero before the first.
     position: usize,
     left: usize,
+    /// A bit for each derived type that has descended. Two types may share one, which only makes the check stricter.
+    types: u64,
+    /// The reader's `depth_left` at the last descent.
+    depth_left: u32,
 }
 
 impl Stack {
     #[inline]
     pub(crate) const fn new(limit: usize) -> Self {
-        Self { position: 0, left: limit }
+        Self { position: 0, left: limit, types: 0, depth_left: 0 }
     }
 }
 
@@ -72,17 +76,26 @@ impl<'de, M: Mode> Input<'de, M> {
         self.fail(self.mark(), Cause::Bare(DecodeErrorKind::TooDeep))
     }
 
-    /// Goes into a pointer, a list or a codec, since a type can recurse only through those. It refuses unless the stack
-    /// has room for another level as large as the last. Returns what [`ascend`](Self::ascend) needs.
+    /// Goes into a pointer, a list or a codec, since a type can recurse only through those. If a type is inside itself,
+    /// it refuses unless the stack has room for another level as large as the last. Returns what
+    /// [`ascend`](Self::ascend) needs.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn descend(&mut self) -> Outcome<Stack> {
         let (outer, position) = (self.reader.stack, stack_position());
+        let (bit, depth_left) = (1 << (self.site.names.len() % 64), self.reader.depth_left);
+        self.reader.stack = Stack { types: outer.types | bit, depth_left, ..outer };
+        if outer.types == 0 {
+            self.reader.stack.position = position;
+        }
+        if outer.types & bit == 0 || outer.depth_left == depth_left {
+            return Ok(outer);
+        }
         let level = outer.position.saturating_sub(position);
         if level > outer.left / 2 {
             self.reader.notes.is_too_deep = true;
             return Err(self.too_deep());
         }
-        self.reader.stack = Stack { position, left: outer.left - level };
+        (self.reader.stack.position, self.reader.stack.left) = (position, outer.left - level);
         Ok(outer)
     }
 

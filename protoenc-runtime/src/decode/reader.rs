@@ -15,8 +15,8 @@ pub(crate) type Owner<'de> = Option<&'de core::convert::Infallible>;
 /// What has been noticed so far. Most of it says whether the bytes would mean the same if they were copied elsewhere.
 #[derive(Clone, Copy)]
 pub(crate) struct Notes {
-    /// Whether a value has taken all that was left of the enclosing length.
-    pub(crate) is_open: bool,
+    /// If a value has taken all that was left of a length which has yet to end: how many lengths enclose that value.
+    pub(crate) open_within: Option<u32>,
     /// The last value that was chosen by looking at bytes which may lie beyond it.
     pub(crate) rivals: Option<Rivals>,
     /// How many lengths enclose that value, the innermost of which limits the look.
@@ -26,6 +26,19 @@ pub(crate) struct Notes {
     pub(crate) empties: Empties,
     /// Whether nesting has been refused. A careful pass takes other amounts of stack, so it may not find that again.
     pub(super) is_too_deep: bool,
+}
+
+impl Notes {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn open(&mut self, lengths: u32) {
+        self.open_within = self.open_within.or(Some(lengths));
+    }
+
+    /// Notes that the innermost of `lengths` ends.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn close(&mut self, lengths: u32) {
+        self.open_within = self.open_within.filter(|within| *within < lengths);
+    }
 }
 
 /// Where a [`FieldDecode`](crate::FieldDecode) or an [`IntCodec`](crate::IntCodec) reads.
@@ -50,7 +63,7 @@ impl<'de> Reader<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(whole: &'de [u8], depth_left: u32, stack: Stack, owner: Owner<'de>) -> Self {
         let notes = Notes {
-            is_open: false,
+            open_within: None,
             rivals: None,
             rivals_within: 0,
             reach: 0,

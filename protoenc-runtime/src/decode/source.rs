@@ -50,7 +50,7 @@ impl<'de> Source<'de> {
         Self { max_depth, ..self }
     }
 
-    /// Sets how many bytes of stack the nesting of pointers, lists and codecs may take, whatever its depth. More is
+    /// Sets how many bytes of stack a recursive type may take, whatever its depth. More is
     /// [`TooDeep`](DecodeErrorKind::TooDeep) too.
     ///
     /// The default is 8 KiB for each level of [`max_depth`](Self::max_depth), and at least 1 MiB: half of what a new
@@ -141,9 +141,9 @@ fn diagnose<'de, T: WireDecode<'de>>(
     (exact, was_too_deep): (bool, bool),
 ) -> DecodeError {
     let mut error = match Source::new(bytes).max_depth(max_depth).max_stack(max_stack).careful::<T>(ctx, exact) {
-        Err(error) => return error,
-        Ok(_) if was_too_deep => DecodeError::new(DecodeErrorKind::TooDeep),
-        Ok(_) => DecodeError::custom("a codec or an expression refused the input once, but not a second time"),
+        Err(error) if !(was_too_deep && error.needed().is_some()) => return error,
+        _ if was_too_deep => DecodeError::new(DecodeErrorKind::TooDeep),
+        _ => DecodeError::custom("a codec or an expression refused the input once, but not a second time"),
     };
     error.path_mut().enclose(Step::Site(name::<T>()));
     error

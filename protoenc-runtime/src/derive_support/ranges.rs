@@ -45,7 +45,9 @@ impl<M: Mode> Input<'_, M> {
     /// Checks that a range has been read to its end, which is also as far as any field in it could be open.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn reached(&mut self, end: Option<usize>) -> Outcome {
-        self.reader.notes.is_open &= end.is_none();
+        if end.is_some() {
+            self.reader.notes.close(self.reader.lengths);
+        }
         self.nothing_left(end.map_or(0, |end| end.wrapping_sub(self.mark())))
     }
 }

@@ -38,7 +38,7 @@ impl Pass for Sizing {
 pub(crate) struct Ledger {
     pub(super) error: Slot<EncodeError>,
     pub(crate) empties: Cell<Empties>,
-    /// Whether a user's codec has asked for its position.
+    /// Whether anything has depended on its position.
     pub(super) anchored: Cell<bool>,
 }
 
@@ -234,6 +234,7 @@ impl<'w, P: Pass> Output<'w, P> {
         if self.sizes() || empties.count == 0 {
             return Ok(());
         }
+        self.ledger.anchored.set(true);
         let all = self.ledger.empties.get().then(empties, start);
         self.ledger.empties.set(all);
         if all.are_allowed() { Ok(()) } else { Err(self.refuse(EncodeErrorKind::TooLong, Empties::TOO_MANY)) }

@@ -106,7 +106,7 @@ fn append<T: WireEncode + ?Sized, S: Sink + ?Sized>(
     );
     match (appended, written) {
         (Ok(_), Some(lookahead)) => Ok(lookahead),
-        (Err(false), _) => Err(out_of_memory::<T>(len)),
+        (Err(raw::NotAppended::NoRoom), _) => Err(out_of_memory::<T>(len)),
         (_, Some(_)) => Err(blame::<T>(Cause::Bare(EncodeErrorKind::SizeChanged))),
         (_, None) => Err(ledger.error.take()),
     }

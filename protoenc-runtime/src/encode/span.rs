@@ -2,7 +2,7 @@
 
 use super::put::stored;
 use super::{Lookahead, Output, Pass, TRIAL_ROOM};
-use crate::error::Outcome;
+use crate::error::{Outcome, Stop};
 use crate::raw::{self, Excess, Zeros};
 
 /// Bytes that are being written, and whose length matters.
@@ -95,6 +95,17 @@ impl<'w, P: Pass> Output<'w, P> {
         self.state.rules.may_move
     }
 
+    /// Goes before a codec without `ONE_PASS`, which expects to be sized and then to write once, at its final position.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn require_both_passes(&self) -> Outcome {
+        self.stop_trial()?;
+        if self.may_move() && !self.sizes() {
+            self.ledger.anchored.set(true);
+            return Err(Stop::now());
+        }
+        Ok(())
+    }
+
     /// Moves the bytes from `mark` on to before the `len` that precede them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn move_back(&mut self, mark: usize, len: usize) {
@@ -113,18 +124,22 @@ impl<'w, P: Pass> Output<'w, P> {
     }
 
     /// Runs `body` so that lengths of varying width move their payloads, for values that cost too much to measure at
-    /// every level. If a user's codec asks for its position, which a move would make wrong, it starts again without.
+    /// every level. If anything needs its position, which a move would make wrong, it starts again without.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn moving(&mut self, mut body: impl FnMut(&mut Self) -> Outcome) -> Outcome {
         let (start, state, empties) = (self.mark(), self.state, self.ledger.empties.get());
-        // After one such codec, all that follows is measured. So no value is written more than twice.
+        // After one such value, all that follows is measured. So no value is written more than twice.
         let mut moves = !self.sizes() && !state.rules.may_move && !self.ledger.anchored.get();
         loop {
             self.state.rules.may_move |= moves;
             let result = body(self);
             self.state.rules = state.rules;
-            if !(moves && result.is_ok() && self.ledger.anchored.get()) {
+            // A trial that has failed may have left the window narrowed.
+            if !(moves && self.ledger.anchored.get()) || (result.is_err() && self.is_trial()) {
                 return result;
+            }
+            if result.is_err() {
+                drop(self.ledger.error.take());
             }
             self.window.rewind(start);
             self.ledger.empties.set(empties);

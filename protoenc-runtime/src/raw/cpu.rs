@@ -5,7 +5,7 @@
 pub(super) struct Shuffles(bool);
 
 impl Shuffles {
-    pub(super) const UNKNOWN: Self = Self(cfg!(target_feature = "ssse3"));
+    pub(super) const AT_COMPILE_TIME: Self = Self(cfg!(target_feature = "ssse3"));
 }
 
 #[cfg(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri)))]
@@ -71,7 +71,7 @@ mod portable {
     impl super::Shuffles {
         #[inline]
         pub(in crate::raw) fn detect() -> Option<Self> {
-            Some(Self::UNKNOWN)
+            Some(Self::AT_COMPILE_TIME)
         }
 
         #[inline]

@@ -16,4 +16,4 @@ pub(crate) use hint::{len_of, rarely};
 pub use number::Number;
 pub use sink::Sink;
 pub use text::Text;
-pub(crate) use window::{Excess, Window, Zeros, append, overwrite};
+pub(crate) use window::{Excess, NotAppended, Window, Zeros, append, overwrite};

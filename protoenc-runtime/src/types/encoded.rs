@@ -141,7 +141,7 @@ impl<'de, T: Decode<'de, Whole, C>, O, F, C> Decode<'de, Plain<O, F>, C> for Enc
     fn read(_: Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
         let (start, rest, before) = (input.mark(), input.rest(), input.reader.notes.empties);
         input.reader.notes.empties = before.restarted();
-        let outer = input.descend()?;
+        let (was_open, outer) = (input.reader.notes.open_within.take(), input.descend()?);
         input.outline(
             #[cfg_attr(not(debug_assertions), inline(always))]
             |input| T::read(Whole::default(), ctx, input).map(drop),
@@ -150,10 +150,11 @@ impl<'de, T: Decode<'de, Whole, C>, O, F, C> Decode<'de, Plain<O, F>, C> for Enc
         let (end, notes) = (input.mark(), input.reader.notes);
         let empties = notes.empties.since(before, start);
         input.reader.notes.empties = before.then(empties, start);
+        input.reader.notes.open_within = was_open.or(notes.open_within);
         let rivals =
             input.reader.open_rivals().filter(|rivals| rivals.start >= start && rivals.reach(input.reader.whole) > end);
         let rivals = rivals.map(|rivals| Rivals { start: rivals.start - start, ..rivals });
-        let checks = Checks { is_open: notes.is_open || notes.reach > end, rivals, empties };
+        let checks = Checks { is_open: notes.open_within.is_some() || notes.reach > end, rivals, empties };
         Ok(Self { bytes: rest[..end - start].into(), checks, message: PhantomData })
     }
 }

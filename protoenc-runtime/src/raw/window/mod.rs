@@ -6,7 +6,7 @@ mod put;
 use core::marker::PhantomData;
 use core::slice;
 
-pub(crate) use open::{append, overwrite};
+pub(crate) use open::{NotAppended, append, overwrite};
 
 use super::cpu::Shuffles;
 
@@ -17,9 +17,11 @@ type Brand<'w> = PhantomData<fn(&'w ()) -> &'w ()>;
 ///
 /// Invariants:
 ///
-/// 1. The `len` bytes before `end` are writable, lie in one allocation, and are used by nothing else.
+/// 1. For `'w`, nothing else uses the memory that the window was opened on, which is writable and lies in one
+///    allocation. Its first `len` bytes end at `end`, and each live [`Excess`] stands for that many more.
 /// 2. `-len <= cursor <= 0`.
-/// 3. The bytes from `end - len` up to `end + cursor` are initialised, and none is ever made uninitialised.
+/// 3. The bytes from `end - len` up to `end + cursor` are initialised. A byte stays so even if the cursor or the end
+///    moves back over it.
 /// 4. `end - len` never changes, and no other window has the lifetime `'w`; `open.rs` has the argument.
 ///
 /// Counting from the end makes one register both the position and the room left. A bounds check is then a comparison
@@ -117,6 +119,7 @@ impl<'w> Window<'w> {
     /// Forgets what was written from `position` on.
     #[inline]
     pub(crate) fn rewind(&mut self, position: usize) {
+        // It goes back by at most `position()`, so (2) holds, and (3) covers fewer bytes.
         self.cursor -= self.position().saturating_sub(position) as isize;
     }
 
@@ -129,8 +132,8 @@ impl<'w> Window<'w> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn revisit(&mut self, zeros: &Zeros<'w>) -> &mut [u8] {
-        // SAFETY: `NONE` is an empty slice. By (4) this very window wrote any others, so they are in its memory and still initialised (3), wherever
-        // its cursor and its end have moved since. The result borrows `self` mutably, so nothing else can reach them.
+        // SAFETY: `NONE` is an empty slice. By (4) this very window wrote any others, so they are in its memory (1)
+        // and still initialised (3). The result borrows `self` mutably, so nothing else can reach them.
         unsafe { slice::from_raw_parts_mut(zeros.start, zeros.len) }
     }
 

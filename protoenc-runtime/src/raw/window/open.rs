@@ -7,9 +7,9 @@
 //! invariant, so no window, `Zeros` or `Excess` from elsewhere has the type that it needs. Nor can it keep its own:
 //! `R` and all that the closure captures are named outside the `for<'w>`.
 //!
-//! `extra: &X` is there so that a cursor can hold a window and a reference under one lifetime. Its type tells the
-//! closure that `X` outlives `'w`, which may include the lifetime of an outer window. That bound goes one way only.
-//! Nothing tells the closure that `'w` outlives any other lifetime, so it still cannot equal one.
+//! `extra: &X` is there so that a cursor can hold a window and a reference under one lifetime. It is reborrowed for
+//! `'w`, so the closure may assume `X: 'w`. If `X` names the lifetime `'a` of an outer window, that gives `'a: 'w`. To
+//! mix the two windows up, the closure would need `'w: 'a` as well, which nothing provides.
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -28,13 +28,18 @@ fn fill<X, R>(
 ) -> (usize, R) {
     // The slice is borrowed mutably for the whole call, and has at most `isize::MAX` bytes.
     let (end, len) = (room.as_mut_ptr_range().end.cast(), room.len());
-    let window = Window { end, cursor: -(len as isize), len, shuffles: Shuffles::UNKNOWN, brand: PhantomData };
+    let window = Window { end, cursor: -(len as isize), len, shuffles: Shuffles::AT_COMPILE_TIME, brand: PhantomData };
     let (window, result) = write(window, extra);
     (window.position(), result)
 }
 
+pub(crate) enum NotAppended {
+    NoRoom,
+    Declined,
+}
+
 /// Runs `write` on up to `max_len` bytes of the sink's room, which it first reserves if told to. If `write` gives `true`,
-/// this commits what it wrote. The result is the length of that, or else whether there was room.
+/// this commits what it wrote. The result is the length of that.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn append<S: Sink + ?Sized, X>(
     sink: &mut S,
@@ -42,11 +47,11 @@ pub(crate) fn append<S: Sink + ?Sized, X>(
     reserves: bool,
     extra: &X,
     write: impl for<'w> FnOnce(Window<'w>, &'w X) -> (Window<'w>, bool),
-) -> Result<usize, bool> {
+) -> Result<usize, NotAppended> {
     let room = if reserves { sink.reserve(max_len).and_then(|room| room.get_mut(..max_len)) } else { sink.spare() };
-    let room = room.ok_or(false)?;
+    let room = room.ok_or(NotAppended::NoRoom)?;
     let len = room.len().min(max_len);
-    let (written, true) = fill(&mut room[..len], extra, write) else { return Err(true) };
+    let (written, true) = fill(&mut room[..len], extra, write) else { return Err(NotAppended::Declined) };
     // SAFETY:
     // - The last use of the sink was `reserve` or `spare`: it has been borrowed mutably ever since.
     // - The window began at the start of that room, and its first `written` bytes are initialised.
@@ -80,7 +85,8 @@ impl Window<'_> {
         // `self` is borrowed mutably for the whole call, so the copy is the only user of the memory.
         let Self { end, cursor, len, shuffles, .. } = *self;
         let (copy, result) = write(Window { end, cursor, len, shuffles, brand: PhantomData }, extra);
-        // The copy may have been left narrowed, but it cannot have grown. Its position is thus within this window.
+        // What comes back is the copy, with the same start (4), so (3) carries over. It can regain only the room that it
+        // gave up itself, so its position is within this window (2).
         self.cursor = copy.position() as isize - len as isize;
         result
     }

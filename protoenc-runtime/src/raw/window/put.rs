@@ -96,7 +96,8 @@ impl Window<'_> {
             // SAFETY: `size` bytes fit for each item, so the pointer stays in this window or at its end.
             end = unsafe { end.add(size) };
             len += size;
-            // All that is before this item is initialised, since the loop ends at the first one that is not full.
+            // All that is before this item is initialised, since the loop ends at the first one that is not full. The
+            // position proves that, because the window that comes back is the one that went in (4).
             let window = Window { end, cursor: -(size as isize), len, shuffles, brand: PhantomData };
             let (window, is_ok) = write(index, item, window, extra);
             if !is_ok || window.position() != len {

@@ -121,8 +121,10 @@ where
         let (is_anchored, notes) = (input.reader.anchored.get(), input.reader.notes);
         input.reader.anchored.set(is_anchored || was_anchored);
         let reach = input.reader.open_rivals().map_or(0, |rivals| rivals.reach(whole)).max(notes.reach);
-        let can_move =
-            !is_anchored && !notes.is_open && reach <= input.mark() && notes.empties.count == before.empties.count;
+        let can_move = !is_anchored
+            && notes.open_within.is_none()
+            && reach <= input.mark()
+            && notes.empties.count == before.empties.count;
         let element = Erased::new(
             #[cfg_attr(not(debug_assertions), inline(always))]
             move |offset: usize, index: usize| {
