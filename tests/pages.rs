@@ -8,6 +8,8 @@ mod guide {}
 mod attributes {}
 #[doc = include_str!("../docs/migrating.md")]
 mod migrating {}
+#[doc = include_str!("../docs/firmware.md")]
+mod firmware {}
 #[doc = include_str!("../docs/postgres.md")]
 mod postgres {}
 #[doc = include_str!("../docs/mysql.md")]
