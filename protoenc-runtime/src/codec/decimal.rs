@@ -99,7 +99,7 @@ fn put_decimal(value: Wide, out: &mut Output<'_, impl Pass>) -> Outcome {
     out.put_leading([b'-'], usize::from(value.is_negative()))?;
     match u64::try_from(magnitude(value)) {
         Ok(value @ ..E16) => put_short(value, out),
-        _ => out.outline_stores(move |out| put_long(magnitude(value), out)),
+        _ => out.outline(move |out| put_long(magnitude(value), out)),
     }
 }
 

@@ -81,7 +81,8 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
             // A varint is one byte for all short payloads. As a constant, that lets one check cover both.
             if width != 1 {
                 crate::raw::rarely();
-                return out.outline_stores(move |out| self.put(prefix, ctx, out).and_then(|()| out.put_block(bytes)));
+                self.put(prefix, ctx, out)?;
+                return out.put_block(bytes);
             }
             width = 1;
         }
@@ -103,7 +104,7 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
         I: Int<C>,
     {
         let (start, payload) = (input.mark(), Shape { fixed, ..Shape::at_least(min) });
-        input.require(I::SHAPE.then(payload).min)?;
+        input.require(min.saturating_add(I::SHAPE.min))?;
         let len = self.read(role, ctx, input)?;
         input.check_len(start, len, payload)?;
         input.enter(len)

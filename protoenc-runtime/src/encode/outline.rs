@@ -42,29 +42,6 @@ impl<P: Pass> Output<'_, P> {
         self.outline_as::<false>(body)
     }
 
-    /// Runs `body`, which only stores bytes, in a function of its own.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn outline_stores(&mut self, body: impl FnOnce(&mut Output<'_, P>) -> Outcome) -> Outcome {
-        #[inline(never)]
-        fn run<P: Pass>(
-            window: &mut Window<'_>,
-            ledger: &Ledger,
-            rules: Rules,
-            body: impl FnOnce(&mut Output<'_, P>) -> Outcome,
-        ) -> Outcome {
-            Output::lend(window, ledger, State::new(rules), body).0
-        }
-        let rules = self.state.rules;
-        self.window.lend(
-            self.ledger,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |mut window, ledger| {
-                let result = run(&mut window, ledger, rules, body);
-                (window, result)
-            },
-        )
-    }
-
     /// With `SELDOM_WAITS`, a trial gives up if `body` leaves a check waiting. The code around it then has none to make.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn outline_as<const SELDOM_WAITS: bool>(
