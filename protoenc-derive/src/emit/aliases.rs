@@ -73,7 +73,8 @@ impl Aliases {
 
     pub fn declarations(&self) -> TokenStream {
         let (names, types) = ((0..self.codecs.len()).map(|index| local("Codec", index)), &self.codecs);
-        let sites = self.sites.join(" ");
+        // Each codegen unit gets a copy, and the linker merges only strings that end in a NUL.
+        let sites = self.sites.join(" ") + " \0";
         quote!(const __SITES: __p::Names = &#sites; #(type #names = #types;)*)
     }
 }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-/// The names of a derived type's sites, with a space between them. The type's own comes first.
+/// The names of a derived type's sites, each followed by a space. The type's own comes first.
 // The double reference keeps it to one register.
 pub type Names = &'static &'static str;
 
