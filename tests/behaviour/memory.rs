@@ -94,3 +94,9 @@ fn nested_counts_cannot_each_claim_the_same_bytes() {
     let counted = measure(|| assert_eq!(Tree::decode(&input).unwrap_err().kind(), Read::TooDeep));
     assert!(counted.bytes_max < 10 * input.len() as u64, "{counted:?}");
 }
+
+/// Clippy objects to a user's error of 128 bytes, and that usually holds one of these beside something else.
+#[test]
+fn errors_are_no_larger_than_104_bytes() {
+    assert!(size_of::<protoenc::DecodeError>().max(size_of::<protoenc::EncodeError>()) <= 104);
+}

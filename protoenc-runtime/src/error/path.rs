@@ -67,18 +67,16 @@ impl Steps {
     }
 }
 
-/// Innermost first, since a path grows while the failure unwinds. The first five fields, each with one small index,
+/// Innermost first, since a path grows while the failure unwinds. The first four fields, each with one small index,
 /// need no allocation.
 #[cfg(feature = "alloc")]
 #[derive(Clone)]
 struct Steps {
     // Not `Step`s, which are larger, and whose spare values would compete with `Failed` for the tag of a `Result`.
-    names: [Option<Names>; 5],
-    numbers: [u16; 5],
+    names: [Option<Names>; 4],
+    numbers: [u16; 4],
     /// The index after each site, plus one.
-    indexes: [u16; 5],
-    /// The slots in use, or more than there are once a step has not fitted.
-    len: u8,
+    indexes: [u16; 4],
     #[allow(clippy::box_collection, reason = "it keeps errors small")]
     outer: Option<alloc::boxed::Box<alloc::vec::Vec<Step>>>,
     failed: Failed,
@@ -94,30 +92,17 @@ enum Failed {
 
 #[cfg(feature = "alloc")]
 impl Steps {
-    const NONE: Self =
-        Self { names: [None; 5], numbers: [0; 5], indexes: [0; 5], len: 0, outer: None, failed: Failed::Yes };
+    const NONE: Self = Self { names: [None; 4], numbers: [0; 4], indexes: [0; 4], outer: None, failed: Failed::Yes };
 
     fn push(&mut self, step: Step) {
-        let len = usize::from(self.len);
-        let index = if let Step::Index(index) = step {
-            u16::try_from(index).map_or(0, |index| index.wrapping_add(1))
-        } else {
-            0
-        };
-        match step {
-            Step::Site(site) if matches!(self.names.get(len.wrapping_sub(1)), Some(None)) => {
-                (self.names[len - 1], self.numbers[len - 1]) = (Some(site.names), site.number);
+        // An index waits in the first free slot for the site around it.
+        let free = self.names.iter().position(Option::is_none).filter(|_| self.outer.is_none());
+        match (free, step) {
+            (Some(slot), Step::Site(site)) => (self.names[slot], self.numbers[slot]) = (Some(site.names), site.number),
+            (Some(slot), Step::Index(index @ ..0xffff)) if self.indexes[slot] == 0 => {
+                self.indexes[slot] = index as u16 + 1;
             }
-            Step::Site(site) if len < self.names.len() => {
-                (self.names[len], self.numbers[len], self.len) = (Some(site.names), site.number, self.len + 1);
-            }
-            Step::Index(_) if len < self.names.len() && index > 0 => {
-                (self.indexes[len], self.len) = (index, self.len + 1)
-            }
-            _ => {
-                self.len = u8::MAX;
-                self.outer.get_or_insert_default().push(step);
-            }
+            _ => self.outer.get_or_insert_default().push(step),
         }
     }
 
