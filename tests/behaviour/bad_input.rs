@@ -117,3 +117,19 @@ fn recursion_that_reads_nothing_stops_too() {
     layouts! { struct Endless(#[wire(count_is = 1)] Vec<Endless>); }
     assert_eq!(Endless::decode(b"").unwrap_err().kind(), Read::TooDeep);
 }
+
+#[test]
+fn a_path_of_any_length_and_index_is_whole() {
+    layouts! {
+        #[wire(big)]
+        struct Tree { flag: bool, #[wire(count = u32)] rest: Vec<Tree> }
+        struct Grid(#[wire(count = u8, each(count = u8))] Vec<Vec<bool>>);
+    }
+    for (depth, index) in [(0, 0), (3, 1), (4, 1), (9, 1), (2, 65_534), (2, 65_535)] {
+        let level = [&[0][..], &(index as u32 + 1).to_be_bytes(), &vec![0; 5 * index]].concat();
+        let bytes = [level.repeat(depth), vec![2, 0, 0, 0, 0]].concat();
+        let path = format!("Tree{}.flag", format!(".rest[{index}]").repeat(depth));
+        assert_eq!(Tree::decode(&bytes).unwrap_err().path().to_string(), path);
+    }
+    assert_eq!(Grid::decode(&[2, 0, 3, 0, 0, 2]).unwrap_err().path().to_string(), "Grid.0[1][2]");
+}

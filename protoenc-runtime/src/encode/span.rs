@@ -139,7 +139,7 @@ impl<'w, P: Pass> Output<'w, P> {
                 return result;
             }
             if result.is_err() {
-                drop(self.ledger.error.take());
+                self.ledger.error.take();
             }
             self.window.rewind(start);
             self.ledger.empties.set(empties);
