@@ -42,6 +42,9 @@ pub(crate) struct Ledger {
     pub(super) anchored: Cell<bool>,
 }
 
+// A `Writer` refers to it, and may cross `catch_unwind`. Each cell changes in one store, so a panic leaves none half done.
+impl core::panic::RefUnwindSafe for Ledger {}
+
 impl Ledger {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new() -> Self {
