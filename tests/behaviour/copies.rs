@@ -122,3 +122,19 @@ fn the_varint_lengths_in_a_decoded_list_count_as_bytes_before_them() {
     let bytes = [1, 2, 0x04, 0x20];
     writes(Nested::decode_exact(&bytes).unwrap(), &bytes);
 }
+
+#[test]
+fn a_variant_whose_when_is_false_is_no_rival() {
+    layouts! {
+        #[wire(ctx = bool)]
+        enum Line {
+            #[wire(magic = b"\r\n", when = ctx)]
+            End,
+            Byte(u8),
+        }
+        struct Off(#[wire(ctx = false)] Line);
+        struct On(#[wire(ctx = true)] Line);
+    }
+    writes(Two(Then::<Encoded<Off>>::decode_exact(b"\rx").unwrap().0, b'\n'), b"\r\n");
+    assert_eq!(kind(Two(Then::<Encoded<On>>::decode_exact(b"\rx").unwrap().0, b'\n')), Some(Write::Ambiguous));
+}

@@ -165,8 +165,8 @@ impl<T: Mirror> Mirror for List<'static, T> {
 
 /// Tells the decoder that no more bytes will come.
 #[derive(WireDecode)]
-#[wire(big, len = u32)]
-struct Whole<T>(T);
+#[wire(big)]
+struct Whole<T>(#[wire(pad = LEAD, len = u32)] T);
 
 impl<T: Mirror + WireEncode<Context = ()>> Mirror for Encoded<T>
 where
@@ -177,8 +177,11 @@ where
     }
 
     fn reflect(&self, decoded: &mut Decoded) -> Value {
-        let whole = [&(self.as_bytes().len() as u32).to_be_bytes(), self.as_bytes()].concat();
+        let whole = [&[0; LEAD][..], &(self.as_bytes().len() as u32).to_be_bytes(), self.as_bytes()].concat();
         let value = Whole::<T>::decode_exact(whole.leak()).unwrap().0.reflect(decoded);
         decoded.keep(self, value)
     }
 }
+
+/// Bytes before a [`Whole`]. They pay for the elements without bytes that the rest of its own message paid for.
+const LEAD: usize = 1024;

@@ -132,6 +132,12 @@ impl<const N: usize> Dispatch<N> {
         self
     }
 
+    /// See [`Rivals::ruled_out`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn ruled_out(&self, index: usize, when: impl Fn(usize) -> bool) -> u32 {
+        (0..index.min(32)).fold(0, |bits, earlier| bits | u32::from(!when(earlier)) << earlier)
+    }
+
     /// The first variant whose magic comes next and whose `when` holds.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn select(&'static self, input: &mut Input<'_, impl Mode>, when: impl Fn(usize) -> bool) -> Outcome<usize> {
@@ -147,7 +153,7 @@ impl<const N: usize> Dispatch<N> {
         }
         if index < N {
             if self.shadowed[index] {
-                input.note_rivals(&self.magics[..index]);
+                input.note_rivals(&self.magics[..index], self.ruled_out(index, when));
             }
             return Ok(index);
         }
@@ -187,7 +193,11 @@ impl<const N: usize> Dispatch<N> {
             }
         }
         out.unambiguous(!is_claimed, Lookahead::EARLIER_VARIANT)?;
-        if is_undecided { out.leave_undecided(Rivals { start, magics }) } else { Ok(()) }
+        if is_undecided {
+            out.leave_undecided(Rivals { start, magics, ruled_out: self.ruled_out(index, when) })
+        } else {
+            Ok(())
+        }
     }
 }
 

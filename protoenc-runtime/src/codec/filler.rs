@@ -54,8 +54,7 @@ impl<A: Amount, C> Encode<Pad<A>, C> for () {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, Pad(len): Pad<A>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
-        out.amount(len.size())?;
-        out.put_zeros(len.saturated())
+        out.put_padding(out.amount(len.size())?)
     }
 }
 

@@ -100,7 +100,7 @@ impl<'de, T: Decode<'de, K, C>, B: Literal, K, C> Decode<'de, NullBytes<B, K>, C
     fn read(NullBytes(_, inner): NullBytes<B, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
         if !input.starts_with(B::BYTES)? {
             if const { T::SHAPE.min < B::BYTES.len() } {
-                input.note_rivals(const { &[B::BYTES] });
+                input.note_rivals(const { &[B::BYTES] }, 0);
             }
             return T::read(inner, ctx, input).map(Some);
         }

@@ -52,11 +52,12 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
         I: Int<C>,
     {
         let (Self(int, limits, _), scale) = (self, out.amount(self.2.get())?);
+        let len = out.widen(len);
         let mut own = if S::INCLUDES_SELF { I::SHAPE.min } else { 0 };
         if const { S::INCLUDES_SELF && !I::SHAPE.fixed } {
             // A wider prefix makes a larger value, which may need a wider prefix.
             for _ in 0..32 {
-                let guess = scaled((len as u64).saturating_add(own as u64), scale);
+                let guess = scaled(len.saturating_add(own as u64), scale);
                 match if int.accepts(guess) { int.len(guess, ctx, out)? } else { own } {
                     wider if wider > own => own = wider,
                     _ => break,
@@ -64,7 +65,7 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
             }
         }
         // A length is below 2^63, and only an `includes_self` width is added to it.
-        let value = (len as u64).wrapping_add(own as u64);
+        let value = len.wrapping_add(own as u64);
         limits.check(value, out)?;
         if value % scale.0 != 0 {
             return Err(out.refuse(EncodeErrorKind::Mismatch, "the length or count is not a multiple of its `unit`"));

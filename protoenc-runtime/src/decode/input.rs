@@ -137,10 +137,10 @@ impl<'de, M: Mode> Input<'de, M> {
 
     /// Notes that the next value was chosen by ruling out `magics`, which may be longer than it is.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn note_rivals(&mut self, magics: &'static [&'static [u8]]) {
+    pub(crate) fn note_rivals(&mut self, magics: &'static [&'static [u8]], ruled_out: u32) {
         let (start, notes) = (self.mark(), &mut self.reader.notes);
         notes.rivals_within = self.reader.lengths;
-        if let Some(earlier) = notes.rivals.replace(Rivals { start, magics }) {
+        if let Some(earlier) = notes.rivals.replace(Rivals { start, magics, ruled_out }) {
             notes.reach = notes.reach.max(earlier.reach(self.reader.whole));
         }
     }

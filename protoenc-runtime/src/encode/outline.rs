@@ -1,6 +1,6 @@
 //! Parts of a pass that get a function of their own.
 
-use super::output::{Ledger, Rules, State};
+use super::output::{Ledger, Rules, State, Total};
 use super::{Lookahead, Output, Pass};
 use crate::error::Outcome;
 use crate::layout::SMALL;
@@ -9,7 +9,7 @@ use crate::raw::Window;
 /// What the function needs of the state, and what it adds to it. Copying all of the state in and out would cost more
 /// than the call: wide loads stall on the narrow stores just before them.
 struct Exchange {
-    total: usize,
+    total: Total,
     limit: usize,
     waiting: Option<Lookahead>,
 }

@@ -11,6 +11,21 @@ use crate::raw::Window;
 /// No message is longer, since no allocation is.
 pub(super) const NO_LIMIT: usize = isize::MAX as usize;
 
+/// A sum of sizes. With 64 bits on every target, a payload that no memory could hold is still blamed on its prefix. A
+/// small build saves that flash, and calls such a message an overflow.
+#[cfg(not(small))]
+pub(super) type Total = u64;
+#[cfg(small)]
+pub(super) type Total = usize;
+
+/// Whether a total can be more than a `usize` holds.
+pub(super) const WIDE_TOTALS: bool = Total::BITS > usize::BITS;
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn saturated(total: Total) -> usize {
+    total.min(usize::MAX as Total) as usize
+}
+
 /// What an [`Output`] does with its bytes. It is a type, so that each pass is compiled without the other's code.
 pub trait Pass {
     const SIZES: bool;
@@ -69,7 +84,7 @@ pub(super) struct State {
     pub(super) site: Site,
     pub(super) lookahead: Lookahead,
     /// In a size pass: the size so far, and the most that it may come to.
-    pub(super) total: usize,
+    pub(super) total: Total,
     pub(super) limit: usize,
 }
 
@@ -134,7 +149,18 @@ impl<'w, P: Pass> Output<'w, P> {
     /// The number of bytes so far.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn mark(&self) -> usize {
-        if self.sizes() { self.state.total } else { self.window.position() }
+        saturated(self.total())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn total(&self) -> Total {
+        if self.sizes() { self.state.total } else { self.window.position() as Total }
+    }
+
+    /// A length for a prefix to judge. One that has saturated gives way to the total, which is at least as large.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn widen(&self, len: usize) -> u64 {
+        if WIDE_TOTALS && len == usize::MAX { self.total().max(1 << (Total::BITS / 2)) as _ } else { len as u64 }
     }
 
     /// Names the field that comes next.
@@ -161,13 +187,13 @@ impl<'w, P: Pass> Output<'w, P> {
     pub fn measure(&mut self, body: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome) -> Outcome<usize> {
         // Nothing has vetted the sizes that a trial meets, so it gives up on those that cannot fit.
         let limit = if self.is_trial() && !self.sizes() { self.window.len() } else { self.state.limit };
-        let (total, rules) = (self.mark(), Rules { sizes: true, ..self.state.rules });
+        let (total, rules) = (self.total(), Rules { sizes: true, ..self.state.rules });
         let state = State { total, limit, rules, ..self.state };
         let (result, after) = Output::lend(&mut self.window, self.ledger, state, body);
         if result.is_err() {
             self.state.site.number = after.site.number;
         }
-        result.map(|()| after.total - total)
+        result.map(|()| saturated(after.total - total))
     }
 
     /// Adds the step that encloses the ones so far to the path of an error.

@@ -1,6 +1,6 @@
 //! The primitives. Each adds its length in the size pass, and stores its bytes in the write pass.
 
-use super::output::NO_LIMIT;
+use super::output::{NO_LIMIT, Total, WIDE_TOTALS};
 use super::{Output, Pass};
 use crate::error::{Cause, EncodeErrorKind, Outcome, Step, Stop};
 use crate::layout::SMALL;
@@ -10,31 +10,33 @@ impl<P: Pass> Output<'_, P> {
     /// Adds to the size, in the size pass.
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
     pub fn add(&mut self, len: usize) -> Outcome {
-        self.reach(self.state.total.saturating_add(len))
+        self.reach(self.state.total.saturating_add(len as Total))
     }
 
     /// The same for bytes that are in memory. With 64 bits, those cannot carry the total all the way round.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_bytes(&mut self, len: usize) -> Outcome {
-        if usize::BITS < 64 { self.add(len) } else { self.reach(self.state.total.wrapping_add(len)) }
+        if Total::BITS < 64 { self.add(len) } else { self.reach(self.state.total.wrapping_add(len as Total)) }
     }
 
     /// The same for a constant or a tiny size. With 64 bits it would take 2^47 small ones to wrap the total, so they go
     /// unchecked, and a run of them folds into one addition.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add_small(&mut self, len: usize) -> Outcome {
-        if usize::BITS < 64 || len > 0xffff || self.state.limit != NO_LIMIT {
+        if Total::BITS < 64 || len > 0xffff || self.state.limit != NO_LIMIT {
             return self.add(len);
         }
-        self.state.total = self.state.total.wrapping_add(len);
+        self.state.total = self.state.total.wrapping_add(len as Total);
         Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn reach(&mut self, total: usize) -> Outcome {
+    fn reach(&mut self, total: Total) -> Outcome {
         self.state.total = total;
         // Whoever sets a lower limit says what it means to pass it.
-        if total <= self.state.limit { Ok(()) } else { Err(self.fail(Cause::Bare(EncodeErrorKind::Overflow))) }
+        let limit =
+            if WIDE_TOTALS && self.state.limit == NO_LIMIT { Total::MAX / 2 } else { self.state.limit as Total };
+        if total <= limit { Ok(()) } else { Err(self.fail(Cause::Bare(EncodeErrorKind::Overflow))) }
     }
 
     /// The one bounds check for a run of `len` bytes that starts at `site`.
@@ -95,6 +97,15 @@ impl<P: Pass> Output<'_, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn put_zeros(&mut self, len: usize) -> Outcome {
         if self.sizes() { self.add_small(len) } else { stored(self.window.put_zeros(len)) }
+    }
+
+    /// The same for a length that a `usize` may not hold.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_padding(&mut self, len: u64) -> Outcome {
+        match usize::try_from(len) {
+            Err(_) if WIDE_TOTALS && self.sizes() => self.reach(self.state.total.saturating_add(len as Total)),
+            len => self.put_zeros(len.unwrap_or(usize::MAX)),
+        }
     }
 
     /// Writes the first `len` of `bytes`. There has to be room for them all.

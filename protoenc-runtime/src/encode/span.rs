@@ -1,5 +1,6 @@
 //! What lengths and checksums are made of: spans of bytes, and gaps that are filled in once those are written.
 
+use super::output::{Total, saturated};
 use super::put::stored;
 use super::{Lookahead, Output, Pass, TRIAL_ROOM};
 use crate::error::{Outcome, Stop};
@@ -7,7 +8,7 @@ use crate::raw::{self, Excess, Zeros};
 
 /// Bytes that are being written, and whose length matters.
 pub struct Span<'w> {
-    start: usize,
+    start: Total,
     excess: Excess<'w>,
     outer: Lookahead,
 }
@@ -25,7 +26,7 @@ impl<'w, P: Pass> Output<'w, P> {
         // Without `alloc`, no output has so much room to spare that this would repay its code.
         let narrows = cfg!(feature = "alloc") && most < TRIAL_ROOM && self.is_trial() && !self.sizes();
         let excess = if narrows { self.window.narrow(most) } else { Excess::NONE };
-        Span { start: self.mark(), excess, outer: self.state.lookahead }
+        Span { start: self.total(), excess, outer: self.state.lookahead }
     }
 
     /// Starts a span that no other overlaps, so that the checks from before it can be set aside.
@@ -42,7 +43,7 @@ impl<'w, P: Pass> Output<'w, P> {
         if cfg!(feature = "alloc") {
             self.window.widen(span.excess);
         }
-        self.mark() - span.start
+        saturated(self.total() - span.start)
     }
 
     /// Ends a span that a reader will not look past. What was noted before it waits for the length around it.

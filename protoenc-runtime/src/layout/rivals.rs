@@ -7,6 +7,8 @@
 pub(crate) struct Rivals {
     pub(crate) start: usize,
     pub(crate) magics: &'static [&'static [u8]],
+    /// A bit for each of the first magics whose variant is ruled out by its `when`.
+    pub(crate) ruled_out: u32,
 }
 
 impl Rivals {
@@ -20,7 +22,11 @@ impl Rivals {
     /// Whether a reader of `message` would find one of the magics.
     pub(crate) fn win(self, message: &[u8]) -> bool {
         let bytes = message.get(self.start..).unwrap_or_default();
-        self.magics.iter().any(|magic| !magic.is_empty() && bytes.starts_with(magic))
+        let applies = |index: usize| index >= 32 || self.ruled_out >> index & 1 == 0;
+        self.magics
+            .iter()
+            .enumerate()
+            .any(|(index, magic)| applies(index) && !magic.is_empty() && bytes.starts_with(magic))
     }
 }
 
