@@ -34,7 +34,7 @@ mod explain;
 mod stream;
 
 pub use codec::Integer;
-pub use custom::{Checksum, FieldDecode, FieldEncode, IntCodec, InternetChecksum, UdpChecksum};
+pub use custom::*;
 pub use decode::{Borrowing, Reader, Source, WireDecode};
 pub use encode::{WireEncode, Writer};
 pub use error::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind, FieldPath};
@@ -49,6 +49,4 @@ pub use stream::io;
 pub use stream::plumbing as __plumbing;
 #[cfg(feature = "tokio")]
 pub use stream::tokio;
-#[cfg(feature = "alloc")]
-pub use types::Encoded;
-pub use types::{Computed, Iter, List, ListIter};
+pub use types::*;

@@ -14,7 +14,7 @@ mod tuple;
 
 #[cfg(feature = "alloc")]
 pub use encoded::Encoded;
-pub use iter::Iter;
+pub use iter::*;
 pub use list::{List, ListIter};
 pub use scalar::Computed;
 

@@ -1,0 +1,1 @@
+//! Types that are measured in bits.

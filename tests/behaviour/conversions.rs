@@ -1,0 +1,1 @@
+//! `via`, `into` and `from`.

@@ -1,0 +1,1 @@
+//! Tag patterns, and tags that are bytes.

@@ -1,0 +1,1 @@
+//! Padded, flagged and textual values.
