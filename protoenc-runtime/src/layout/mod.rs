@@ -2,6 +2,7 @@
 
 mod amount;
 mod empties;
+mod jumps;
 mod order;
 mod place;
 mod rivals;
@@ -10,6 +11,7 @@ mod wide;
 
 pub use amount::{Amount, Const, Constant, ConstantBytes, Dyn, Lit, Literal, Of, Operand};
 pub(crate) use empties::Empties;
+pub(crate) use jumps::Jumps;
 pub use order::{Big, ByteOrder, Endian, Little, Native, NoOrder};
 pub use place::{Closed, External, HasEnd, HasTag, Open, Place, Plain, Whole};
 pub(crate) use rivals::{Rivals, shared_len};
