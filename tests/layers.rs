@@ -8,6 +8,7 @@ const RUNTIME: &[&[&str]] = &[
     &["layout"],
     &["error", "raw"],
     &["decode", "encode"],
+    &["collections"],
     &["codec"],
     &["custom", "types"],
     &["derive_support", "explain", "stream"],

@@ -53,7 +53,13 @@ pub fn explain_with<'de, T: WireDecode<'de>>(ctx: T::Context, bytes: &'de [u8]) 
     let end = rows.iter().map(|row| row.bytes.end).max().unwrap_or(0);
     if end < bytes.len() {
         let field = if error.is_some() { "(not decoded)" } else { "(after the message)" };
-        rows.push(Row { bytes: end..bytes.len(), mask: None, field: field.into(), value: String::new() });
+        rows.push(ExplanationRow {
+            bytes: end..bytes.len(),
+            mask: None,
+            lsb_first: false,
+            field: field.into(),
+            value: String::new(),
+        });
     }
     Explanation { bytes, rows, error }
 }
@@ -63,7 +69,7 @@ pub fn explain_with<'de, T: WireDecode<'de>>(ctx: T::Context, bytes: &'de [u8]) 
 #[must_use = "an explanation does nothing unless it is printed"]
 pub struct Explanation<'de> {
     bytes: &'de [u8],
-    rows: Vec<Row>,
+    rows: Vec<ExplanationRow>,
     error: Option<DecodeError>,
 }
 
@@ -72,17 +78,73 @@ impl Explanation<'_> {
     pub fn error(&self) -> Option<&DecodeError> {
         self.error.as_ref()
     }
+
+    /// The rows of the table, in the order in which they were read. Any bytes that were not read make the last one.
+    ///
+    /// ```
+    /// #[derive(protoenc::WireDecode)]
+    /// #[wire(big)]
+    /// struct Header {
+    ///     kind: u8,
+    ///     #[wire(repr = u3)]
+    ///     flags: u8,
+    ///     #[wire(repr = u13)]
+    ///     offset: u16,
+    /// }
+    ///
+    /// let explanation = protoenc::explain::<Header>(&[1, 0x40, 9]);
+    /// let row = &explanation.rows()[2];
+    /// assert_eq!((row.field(), row.value()), ("Header.offset", "9"));
+    /// assert_eq!((row.bytes(), row.bits()), (1..3, 11..24));
+    /// ```
+    pub fn rows(&self) -> &[ExplanationRow] {
+        &self.rows
+    }
 }
 
-#[derive(Clone, Debug)]
-struct Row {
+/// One stretch of the input in an [`Explanation`]: a field's value, or its length, its tag or its terminator.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExplanationRow {
+    /// For a bit field, its whole run.
     bytes: Range<usize>,
+    /// For a bit field, which bits of those bytes are its own.
     mask: Option<Vec<u8>>,
+    /// Whether the bits of each byte are counted from the bottom.
+    lsb_first: bool,
     field: String,
     value: String,
 }
 
-impl Row {
+impl ExplanationRow {
+    /// The field's path, and in parentheses what the bytes are to it unless they are its value: `Hello.name (length)`.
+    pub fn field(&self) -> &str {
+        &self.field
+    }
+
+    /// The value as `Debug` prints it, cut short if it is long. Padding and terminators have none.
+    pub fn value(&self) -> &str {
+        &self.value
+    }
+
+    /// The bytes of the input in which it has any bits.
+    pub fn bytes(&self) -> Range<usize> {
+        let bits = self.bits();
+        (bits.start / 8) as usize..bits.end.div_ceil(8) as usize
+    }
+
+    /// Its bits, counted from the start of the input. Within a byte they are counted as
+    /// [`DecodeError::bit`] counts them.
+    pub fn bits(&self) -> Range<u64> {
+        let all = 8 * self.bytes.start as u64..8 * self.bytes.end as u64;
+        let Some(mask) = &self.mask else { return all };
+        let is_own = |bit: &u64| {
+            let shift = if self.lsb_first { bit % 8 } else { 7 - bit % 8 };
+            mask.get(((bit - all.start) / 8) as usize).is_some_and(|byte| byte >> shift & 1 == 1)
+        };
+        let first = all.clone().find(is_own).unwrap_or(all.start);
+        first..all.clone().rfind(is_own).map_or(first, |last| last + 1)
+    }
+
     /// The offset and the text of each line of the bytes column.
     fn dump(&self, input: &[u8]) -> Vec<(usize, String)> {
         let bytes = &input[self.bytes.clone()];
@@ -136,7 +198,7 @@ impl fmt::Display for Explanation<'_> {
 struct Log {
     /// From the message to the current field.
     steps: Vec<Step>,
-    rows: Vec<Row>,
+    rows: Vec<ExplanationRow>,
 }
 
 #[derive(Clone, Copy)]
@@ -188,7 +250,13 @@ impl Mode for Traced<'_> {
         let (mut log, mut path) = (self.log.borrow_mut(), FieldPath::EMPTY);
         log.steps.iter().rev().for_each(|step| path.enclose(*step));
         let field = if line.role.is_empty() { path.to_string() } else { format!("{path} ({})", line.role) };
-        log.rows.push(Row { bytes: line.bytes, mask: line.mask.map(Vec::from), field, value });
+        log.rows.push(ExplanationRow {
+            bytes: line.bytes,
+            mask: line.mask.map(Vec::from),
+            lsb_first: false,
+            field,
+            value,
+        });
     }
 
     fn describe(self, value: &dyn Debug) {

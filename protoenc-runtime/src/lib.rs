@@ -19,6 +19,8 @@ mod raw;
 mod decode;
 mod encode;
 
+mod collections;
+
 #[allow(missing_docs, reason = "only `Integer` is public")]
 mod codec;
 
@@ -34,12 +36,13 @@ mod explain;
 mod stream;
 
 pub use codec::Integer;
+pub use collections::{CollectionDecode, CollectionEncode, MapEncode, TextDecode, TextEncode};
 pub use custom::*;
 pub use decode::{Borrowing, Reader, Source, WireDecode};
 pub use encode::{WireEncode, Writer};
 pub use error::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind, FieldPath};
 #[cfg(feature = "alloc")]
-pub use explain::{Explanation, explain, explain_with};
+pub use explain::{Explanation, ExplanationRow, explain, explain_with};
 pub use layout::Endian;
 pub use raw::Sink;
 #[cfg(feature = "std")]

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::position::Position;
 use super::{Cause, FieldPath, Reason, Site, Step};
 
 /// Input that is malformed, or that only ends too early: [`needed`](Self::needed) tells which.
@@ -25,11 +26,8 @@ use super::{Cause, FieldPath, Reason, Site, Step};
 pub struct DecodeError {
     reason: Reason<DecodeErrorKind>,
     path: FieldPath,
-    offset: usize,
+    position: Position,
 }
-
-/// The offset of a codec's own error, until the field that it passes through gives it one.
-const NO_OFFSET: usize = usize::MAX;
 
 /// What kind of mistake a [`DecodeError`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +65,8 @@ pub enum DecodeErrorKind {
     TooDeep,
     /// `validate` or a codec refused the value.
     Invalid,
+    /// A set or a map has the same key twice.
+    RepeatedKey,
 }
 
 impl DecodeErrorKind {
@@ -88,6 +88,7 @@ impl DecodeErrorKind {
             Self::Mismatch => "the value disagrees with the fields that it describes",
             Self::TooDeep => "types nest deeper than the limit",
             Self::Invalid => "the value is invalid",
+            Self::RepeatedKey => "the key is repeated",
         }
     }
 }
@@ -103,6 +104,18 @@ impl DecodeError {
         Self::from_cause(Cause::Message(DecodeErrorKind::Invalid, message))
     }
 
+    /// The same with a message that is made at run time, such as a `String` or another error.
+    ///
+    /// ```
+    /// let error = protoenc::DecodeError::custom_owned(format!("version {} is too old", 2));
+    /// assert_eq!(error.to_string(), "version 2 is too old");
+    /// ```
+    #[cfg(feature = "alloc")]
+    #[cold]
+    pub fn custom_owned(message: impl fmt::Display) -> Self {
+        Self::from_reason(Reason::Text(DecodeErrorKind::Invalid, alloc::string::ToString::to_string(&message).into()))
+    }
+
     /// Says that at least `needed` more bytes must follow. Inside a complete length it becomes
     /// [`Truncated`](DecodeErrorKind::Truncated).
     pub const fn incomplete(needed: usize) -> Self {
@@ -114,19 +127,26 @@ impl DecodeError {
     }
 
     pub(crate) const fn from_reason(reason: Reason<DecodeErrorKind>) -> Self {
-        Self { reason, path: FieldPath::EMPTY, offset: NO_OFFSET }
+        Self { reason, path: FieldPath::EMPTY, position: Position::UNKNOWN }
     }
 
     /// Gives the error its offset, unless it has one. No more input can help inside a `bounded` region.
     #[cold]
     pub(crate) fn locate(mut self, offset: usize, bounded: bool) -> Self {
-        if self.offset == NO_OFFSET {
-            self.offset = offset;
+        if self.position == Position::UNKNOWN {
+            self.position = Position::byte(offset);
         }
         if bounded && self.kind() == DecodeErrorKind::Incomplete {
             self.reason = Reason::Cause(Cause::Bare(DecodeErrorKind::Truncated));
         }
         self
+    }
+
+    /// Puts the error at a bit of the byte at `offset`, wherever it was. Eight bits and more carry into the offset.
+    #[cold]
+    #[allow(dead_code)]
+    pub(crate) fn at_bit(self, offset: usize, bit: u32) -> Self {
+        Self { position: Position::bit(offset, bit), ..self }
     }
 
     /// Raises what an incomplete input needs to `floor`.
@@ -180,7 +200,13 @@ impl DecodeError {
 
     /// Where the offending bytes start, counted from the start of the input.
     pub fn offset(&self) -> usize {
-        if self.offset == NO_OFFSET { 0 } else { self.offset }
+        self.position.get().map_or(0, |(offset, _)| offset)
+    }
+
+    /// For a field that is measured in bits, the bit of the byte at [`offset`](Self::offset) where it starts: 0 to 7, in
+    /// the order in which the bits flow. `None` for an error about whole bytes.
+    pub fn bit(&self) -> Option<u8> {
+        self.position.get()?.1
     }
 
     /// `Some(n)` if the input only ends early and at least `n` more bytes are needed; `None` if no more input can help.
@@ -194,11 +220,22 @@ impl DecodeError {
     }
 }
 
+impl super::Slot<DecodeError> {
+    /// Moves the error that has been recorded to a bit, unless it is at one already.
+    #[cold]
+    #[inline(never)]
+    #[allow(dead_code)]
+    pub(crate) fn place_at_bit(&self, offset: usize, bit: u32) {
+        let error = self.take();
+        self.record(if error.bit().is_some() { error } else { error.at_bit(offset, bit) });
+    }
+}
+
 impl fmt::Display for DecodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.path.introduce(f)?;
         self.reason.describe(self.kind().summary(), f)?;
-        if self.offset != NO_OFFSET { write!(f, ", at byte {}", self.offset) } else { Ok(()) }
+        self.position.conclude(f)
     }
 }
 

@@ -79,6 +79,18 @@ impl EncodeError {
         Self::from_cause(Cause::Message(EncodeErrorKind::Invalid, message))
     }
 
+    /// The same with a message that is made at run time, such as a `String` or another error.
+    ///
+    /// ```
+    /// let error = protoenc::EncodeError::custom_owned(format!("version {} is too old", 2));
+    /// assert_eq!(error.to_string(), "version 2 is too old");
+    /// ```
+    #[cfg(feature = "alloc")]
+    #[cold]
+    pub fn custom_owned(message: impl fmt::Display) -> Self {
+        Self::from_reason(Reason::Text(EncodeErrorKind::Invalid, alloc::string::ToString::to_string(&message).into()))
+    }
+
     pub(crate) const fn from_cause(cause: Cause<EncodeErrorKind>) -> Self {
         Self::from_reason(Reason::Cause(cause))
     }

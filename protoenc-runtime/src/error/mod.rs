@@ -7,6 +7,7 @@ mod cause;
 mod decode;
 mod encode;
 mod path;
+mod position;
 
 use core::cell::Cell;
 use core::mem::ManuallyDrop;

@@ -1,10 +1,14 @@
 //! Outputs that grow.
 
+#[cfg(any(feature = "arrayvec", feature = "heapless", feature = "smallvec"))]
+mod inline;
+
 use core::mem::MaybeUninit;
 
 /// A contiguous buffer that [`encode`](crate::WireEncode::encode) can append to.
 ///
-/// `Vec<u8>` and `BytesMut` are sinks.
+/// `Vec<u8>` and `BytesMut` are sinks, and so are the byte vectors of heapless, arrayvec and smallvec. One that is too full
+/// for a message gives [`OutOfMemory`](crate::EncodeErrorKind::OutOfMemory).
 ///
 /// # Safety
 ///
@@ -39,7 +43,8 @@ use core::mem::MaybeUninit;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an output that can grow",
-    note = "`encode` takes a `Vec<u8>`, or a `BytesMut` with the `bytes` feature; for a slice, call `encode_to_slice`"
+    note = "`encode` takes a `Vec<u8>`, or a byte vector of `bytes`, `heapless`, `arrayvec` or `smallvec` with the feature of that name",
+    note = "for a slice, call `encode_to_slice`"
 )]
 pub unsafe trait Sink {
     /// Makes room for at least `len` more bytes and returns it, or `None` if there cannot be that much.
