@@ -42,6 +42,7 @@ impl<T: Encode<K, D> + ?Sized, D, K, C> Encode<WithCtx<D, K>, C> for T {
 impl<'de, T: Decode<'de, K, D>, D, K, C> Decode<'de, WithCtx<D, K>, C> for T {
     const SHAPE: Shape = T::SHAPE;
     const MAGIC: &'static [u8] = T::MAGIC;
+    const MAX_LEN: usize = T::MAX_LEN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(WithCtx(ctx, inner): WithCtx<D, K>, _: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {

@@ -4,6 +4,7 @@ use super::limits::Limit;
 use super::prefix::{Prefix, Scaling};
 use super::prelude::*;
 use super::{DecodeItems, EncodeItems, Int, ReadEnd, WriteEnd};
+use crate::collections::check_capacity;
 
 /// The end of a list whose count a reader knows.
 impl ReadEnd for usize {
@@ -83,7 +84,9 @@ where
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(codec: Counted<Prefix<I, L, S>, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
-        T::read_items(codec.1, ctx, codec.0.read("count", ctx, input)?, input)
+        let (start, count) = (input.mark(), codec.0.read("count", ctx, input)?);
+        check_capacity(count, T::CAPACITY, start, input)?;
+        T::read_items(codec.1, ctx, count, input)
     }
 }
 

@@ -4,6 +4,7 @@ use super::Int;
 use super::limits::Limit;
 use super::prefix::{Prefix, Scaling};
 use super::prelude::*;
+use crate::collections::check_capacity;
 use crate::encode::{Gap, Sizing, Span};
 
 /// A length whose payload is being written.
@@ -149,7 +150,13 @@ impl<'de, T: Decode<'de, K, C>, I: Int<C>, L: Limit, S: Scaling, K, C: Copy> Dec
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Len(prefix, inner): Len<Prefix<I, L, S>, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
-        let after = prefix.enter("length", T::SHAPE.size(), ctx, input)?;
+        let after = if const { T::MAX_LEN == usize::MAX } {
+            prefix.enter("length", T::SHAPE.size(), ctx, input)?
+        } else {
+            let (start, len) = (input.mark(), prefix.read("length", ctx, input)?);
+            check_capacity(len, T::MAX_LEN, start, input)?;
+            input.enter(len)?
+        };
         let value = T::read(inner, ctx, input)?;
         input.leave(after).map(|()| value)
     }
@@ -222,6 +229,7 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, L: Limit, K, C> Decode<'de, LenIs<A, 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(LenIs(given, limits, inner): LenIs<A, L, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let len = limits.read_given(given, input)?;
+        check_capacity(len, T::MAX_LEN, input.mark(), input)?;
         input.check_len(input.mark(), len, T::SHAPE)?;
         read_enclosed((inner, ctx), len, input)
     }

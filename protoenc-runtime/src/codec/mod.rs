@@ -8,6 +8,7 @@ mod context;
 mod count;
 mod decimal;
 mod dispatch;
+mod entry;
 mod filler;
 mod int;
 mod length;
@@ -23,19 +24,19 @@ pub use context::{Gives, WithCtx};
 pub use count::{CountIs, Counted};
 pub use decimal::Decimal;
 pub use dispatch::{Dispatch, UNKNOWN_MAGIC, by_tag, distinct, peek_tag, read_tag, unknown_tag};
+pub use entry::{Entry, Pair};
 pub use filler::{After, Align, Before, Magic, Pad};
 pub use int::{
     Canonical, Except, Fixed, FromInt, Int, Integer, Leb128, LenEnc, Quic, Tagged, Target, Widen, ZigZag, convert,
 };
 pub use length::{Len, LenIs, Rest};
 pub use limits::Limits;
-pub(crate) use list::{Array, Identified, ReadEnd, WriteEnd, count_of, uniform, walk, width, write_each};
-pub use list::{Count, DecodeItems, Each, Elements, EncodeItems, Indexed, Items};
+pub(crate) use list::{Array, Identified, count_of, try_walk, uniform, walk, width, write_each};
+pub use list::{Count, DecodeItems, Each, Elements, EncodeItems, Indexed, Items, ReadEnd, WriteEnd};
 pub use optional::{Null, NullBytes, Optional, SomeIf, Trailing, UseDefault, When, is_some};
 pub use prefix::{Prefix, Scale};
 pub use repr::Repr;
-pub(crate) use text::{AsText, FromText};
-pub use text::{NulPadded, NulTerminated, Raw};
+pub use text::{AsText, FromText, NulPadded, NulTerminated, Raw};
 pub use until::{Delimited, Until};
 
 /// What every codec's file uses.

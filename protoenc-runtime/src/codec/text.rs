@@ -24,6 +24,8 @@ pub trait AsText {
 )]
 pub trait FromText<'de>: Sized {
     const BORROWS_NUL: bool = false;
+    /// The most bytes that the type has room for. It acts as a `max`.
+    const CAPACITY: usize = usize::MAX;
 
     /// Converts the text that has just been read.
     fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self>;
@@ -66,8 +68,9 @@ impl<T: AsText + ?Sized, L: Limit, C> Encode<NulTerminated<L>, C> for T {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, NulTerminated(limits): NulTerminated<L>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
-        limits.check(self.as_text().len() as u64, out)?;
-        let has_nul = out.put_cstr(self.as_text())?;
+        let text = self.as_text();
+        limits.check(text.len() as u64, out)?;
+        let has_nul = out.put_cstr(text)?;
         out.unambiguous(!has_nul, CONTAINS_NUL)
     }
 }
@@ -77,8 +80,9 @@ impl<'de, T: FromText<'de>, L: Limit, C> Decode<'de, NulTerminated<L>, C> for T 
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(NulTerminated(limits): NulTerminated<L>, _: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
-        let (start, rest, nul) = (input.mark(), input.rest(), Terminator { bytes: &[0], max: limits.max() });
-        let searched = rest.get(..=limits.max()).unwrap_or(rest);
+        let nul = Terminator { bytes: &[0], max: limits.max().min(T::CAPACITY) };
+        let (start, rest) = (input.mark(), input.rest());
+        let searched = rest.get(..=nul.max).unwrap_or(rest);
         let Some(text) = Text::before_nul(searched) else { return Err(nul.missing(input)) };
         limits.verify(text.bytes().len() as u64, start, input)?;
         input.take(text.bytes().len())?;

@@ -25,6 +25,12 @@ impl Terminator {
         Self { bytes: B::BYTES, max: limits.max() }
     }
 
+    /// The same for a type that has room for only `capacity` elements.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn within(self, capacity: usize) -> Self {
+        Self { max: self.max.min(capacity), ..self }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn find(self, bytes: &[u8]) -> Option<usize> {
         match self.bytes {
@@ -162,7 +168,7 @@ impl<'de, T: DecodeItems<'de, E, C>, B: Literal, L: Limit, E, C> Decode<'de, Unt
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Until(_, limits, each): Until<B, L, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
-        let (start, terminator) = (input.mark(), Terminator::of::<B>(limits));
+        let (start, terminator) = (input.mark(), Terminator::of::<B>(limits).within(T::CAPACITY));
         let list = T::read_items(each, ctx, terminator, input)?;
         limits.verify(list.count() as u64, start, input)?;
         terminator.take(input).map(|()| list)

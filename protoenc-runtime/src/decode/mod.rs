@@ -41,6 +41,9 @@ pub trait Decode<'de, K, C>: Sized {
     const MAGIC: &'static [u8] = &[];
     const NAME: Option<Names> = None;
     const NUMBER: Option<Number<Self, K>> = None;
+    /// The most bytes that a type of a fixed capacity has room for, so that a longer length is refused before its
+    /// payload has come. It is not part of the shape, which a recursive list could then not work out.
+    const MAX_LEN: usize = usize::MAX;
 
     fn read(codec: K, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self>;
 

@@ -1,5 +1,8 @@
 //! The types that can be fields.
 
+#[doc(hidden)]
+#[path = "collection/mod.rs"]
+pub mod __collection;
 mod array;
 #[cfg(feature = "alloc")]
 mod encoded;

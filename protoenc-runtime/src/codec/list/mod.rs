@@ -5,8 +5,8 @@ mod write;
 
 use core::any::TypeId;
 
-pub(crate) use read::walk;
 pub use read::{DecodeItems, ReadEnd};
+pub(crate) use read::{try_walk, walk};
 pub use write::{EncodeItems, WriteEnd};
 pub(crate) use write::{count_of, write_each};
 
@@ -136,6 +136,7 @@ impl<T: EncodeItems<E, C> + ?Sized, E, F: EndsList<T>, C> Encode<Items<E, F>, C>
 
 impl<'de, T: DecodeItems<'de, E, C>, E, F: EndsList<T>, C> Decode<'de, Items<E, F>, C> for T {
     const SHAPE: Shape = T::SHAPE;
+    const MAX_LEN: usize = T::MAX_LEN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Items(each, _): Items<E, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {

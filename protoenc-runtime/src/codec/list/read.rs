@@ -13,6 +13,10 @@ pub trait DecodeItems<'de, E, C>: Count + Sized {
     const SHAPE: Shape = Shape::UNKNOWN;
     /// Of one element, if it is a plain number.
     const WIDTH: Option<usize>;
+    /// The most elements that the type has room for. It acts as a `max`.
+    const CAPACITY: usize = usize::MAX;
+    /// As [`Decode::MAX_LEN`].
+    const MAX_LEN: usize = usize::MAX;
 
     fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self>;
 
@@ -87,10 +91,30 @@ impl ReadEnd for Open {
 /// Reads the elements one by one, hands each to `keep` with its index, and returns their count.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy>(
-    (each, ctx): (E, C),
+    codec: (E, C),
     end: impl ReadEnd,
     input: &mut Input<'de, impl Mode>,
     mut keep: impl FnMut(usize, T),
+) -> Outcome<usize> {
+    try_walk(
+        codec,
+        end,
+        input,
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        |index, element, _, _| {
+            keep(index, element);
+            Ok(())
+        },
+    )
+}
+
+/// The same for a `keep` that may refuse an element. It also gets the element's offset.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn try_walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, M: Mode>(
+    (each, ctx): (E, C),
+    end: impl ReadEnd,
+    input: &mut Input<'de, M>,
+    mut keep: impl FnMut(usize, T, usize, &Input<'de, M>) -> Outcome,
 ) -> Outcome<usize> {
     // A type of a fixed size cannot be recursive.
     let outer = if const { T::SHAPE.fixed } { None } else { Some(input.descend()?) };
@@ -102,12 +126,13 @@ pub(crate) fn walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy>(
         }
         let start = input.mark();
         input.begin_element(index);
-        match T::read(each.at(index), ctx, input) {
-            Ok(element) => keep(index, element),
-            Err(stop) => {
-                input.end_element(index, true);
-                return Err(stop);
-            }
+        let kept = match T::read(each.at(index), ctx, input) {
+            Ok(element) => keep(index, element, start, input),
+            Err(stop) => Err(stop),
+        };
+        if let Err(stop) = kept {
+            input.end_element(index, true);
+            return Err(stop);
         }
         input.end_element(index, false);
         if const { T::SHAPE.min == 0 } && input.mark() == start {
