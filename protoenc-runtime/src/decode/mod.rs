@@ -1,6 +1,7 @@
 //! Decoding: one fast pass that only succeeds or fails, and after a failure a careful one that says why.
 
 mod calls;
+mod extended;
 #[doc(hidden)]
 mod input;
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use super::{Careful, Input, Report, Stack, WireDecode};
 use crate::error::{DecodeError, Fault};
-use crate::layout::{Empties, NoContext, Rivals, SMALL};
+use crate::layout::{Empties, Jumps, NoContext, Rivals, SMALL};
 
 /// The buffer that the input is part of, if decoded `Bytes` can share it.
 #[cfg(feature = "bytes")]
@@ -24,6 +24,9 @@ pub(crate) struct Notes {
     /// How far the choice of any earlier such value has looked.
     pub(crate) reach: usize,
     pub(crate) empties: Empties,
+    pub(crate) jumps: Jumps,
+    /// What `last` has said of the element that has just been read.
+    pub(crate) was_last: bool,
     /// Whether nesting has been refused. A careful pass takes other amounts of stack, so it may not find that again.
     pub(super) is_too_deep: bool,
 }
@@ -68,6 +71,8 @@ impl<'de> Reader<'de> {
             rivals_within: 0,
             reach: 0,
             empties: Empties::NONE,
+            jumps: Jumps::NONE,
+            was_last: false,
             is_too_deep: false,
         };
         Self { rest: whole, whole, lengths: 0, anchored: Cell::new(false), notes, depth_left, stack, owner }

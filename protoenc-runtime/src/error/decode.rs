@@ -144,9 +144,18 @@ impl DecodeError {
 
     /// Puts the error at a bit of the byte at `offset`, wherever it was. Eight bits and more carry into the offset.
     #[cold]
-    #[allow(dead_code)]
     pub(crate) fn at_bit(self, offset: usize, bit: u32) -> Self {
         Self { position: Position::bit(offset, bit), ..self }
+    }
+
+    /// An error in a longer copy of the `len` bytes at `start`, as one in those bytes.
+    #[cold]
+    pub(crate) fn moved(self, start: usize, len: usize) -> Self {
+        let offset = start + self.offset().min(len);
+        match self.bit() {
+            Some(bit) => self.at_bit(offset, bit.into()),
+            None => Self { position: Position::byte(offset), ..self },
+        }
     }
 
     /// Raises what an incomplete input needs to `floor`.

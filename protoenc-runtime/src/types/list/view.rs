@@ -131,6 +131,7 @@ where
                 // The nesting was checked on the first pass.
                 let mut reader = Reader::new(whole, u32::MAX, Stack::new(usize::MAX), owner);
                 (reader.rest, reader.lengths) = (rest.get(offset..)?, 1);
+                reader.notes.jumps = Jumps::CHECKED;
                 let (item, left) = if SMALL {
                     let report = Report::new();
                     read_again(each.at(index), ctx, reader, Careful::<true>(&report))
