@@ -234,7 +234,8 @@ macro_rules! __impl_wire {
         impl<'__de, $($($g)+,)? __T, __E: $crate::__private::Elements, __C: $crate::__private::Copy>
             $crate::__private::DecodeItems<'__de, __E, __C> for $type
         where
-            Self: $crate::CollectionDecode<Item = __T>,
+            // Without the `for`, a type that cannot be decoded would be an error here instead of where it is decoded.
+            for<'__any> Self: $crate::CollectionDecode<Item = __T>,
             __T: $crate::__private::Decode<'__de, __E::Codec, __C>,
         {
             const WIDTH: $crate::__private::Option<$crate::__private::usize> =
