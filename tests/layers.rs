@@ -11,7 +11,7 @@ const RUNTIME: &[&[&str]] = &[
     &["collections"],
     &["codec"],
     &["custom", "types"],
-    &["derive_support", "explain", "stream"],
+    &["derive_support", "explain", "logging", "stream"],
 ];
 
 /// `emit` is as low as it can be: it reads the model, and nothing that builds one.

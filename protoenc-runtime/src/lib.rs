@@ -32,6 +32,8 @@ mod types;
 pub mod __private;
 #[cfg(feature = "alloc")]
 mod explain;
+#[cfg(feature = "defmt")]
+mod logging;
 #[cfg(feature = "std")]
 mod stream;
 

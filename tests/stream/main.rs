@@ -4,6 +4,7 @@ mod blocking;
 mod budget;
 mod capacity;
 mod debug;
+mod depth;
 mod framed;
 mod memory;
 mod messages;

@@ -24,13 +24,14 @@ use super::{Cause, FieldPath, Reason, Site, Step};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct DecodeError {
-    reason: Reason<DecodeErrorKind>,
+    pub(crate) reason: Reason<DecodeErrorKind>,
     path: FieldPath,
-    position: Position,
+    pub(crate) position: Position,
 }
 
 /// What kind of mistake a [`DecodeError`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum DecodeErrorKind {
     /// The input ends early; more of it may help.

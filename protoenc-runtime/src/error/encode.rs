@@ -21,12 +21,13 @@ use super::{Cause, FieldPath, Reason, Site, Step};
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct EncodeError {
-    reason: Reason<EncodeErrorKind>,
+    pub(crate) reason: Reason<EncodeErrorKind>,
     path: FieldPath,
 }
 
 /// What kind of mistake an [`EncodeError`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum EncodeErrorKind {
     /// A length or count does not fit its prefix, its `max` or its `nul_padded` room.

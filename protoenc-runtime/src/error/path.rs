@@ -142,6 +142,12 @@ impl FieldPath {
         })
     }
 
+    /// What is printed of each step, outermost first. Only the first keeps the name of its type.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Result<&'static str, usize>> {
+        let inner = |name: &'static str| name.trim_start_matches(|next| next != ':' && next != '.');
+        self.steps().rev().enumerate().map(move |(depth, step)| if depth == 0 { step } else { step.map(inner) })
+    }
+
     /// The innermost place with its own type's name, such as `Field.name`. `None` for an error that no derived type
     /// has passed on yet.
     pub fn innermost(&self) -> Option<&'static str> {
@@ -168,9 +174,8 @@ impl Eq for FieldPath {}
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.steps().rev().enumerate().try_for_each(|(depth, step)| match step {
-            Ok(name) if depth == 0 => f.write_str(name),
-            Ok(name) => f.write_str(name.trim_start_matches(|next| next != ':' && next != '.')),
+        self.parts().try_for_each(|part| match part {
+            Ok(name) => f.write_str(name),
             Err(index) => write!(f, "[{index}]"),
         })
     }

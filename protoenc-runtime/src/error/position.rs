@@ -7,7 +7,7 @@ use core::fmt;
 /// No offset has its top bit set, so that marks a count of bits. An error thus grows no larger for having a bit, and
 /// one without costs no more code to make.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Position(usize);
+pub(crate) struct Position(usize);
 
 const IN_BITS: usize = 1 << (usize::BITS - 1);
 
@@ -27,7 +27,7 @@ impl Position {
     }
 
     #[inline]
-    pub(super) fn get(self) -> Option<(usize, Option<u8>)> {
+    pub(crate) fn get(self) -> Option<(usize, Option<u8>)> {
         match self.0 {
             usize::MAX => None,
             offset @ ..IN_BITS => Some((offset, None)),

@@ -163,6 +163,20 @@ impl<R: Read> MessageReader<R> {
         Self { progress: Progress::new(Limits { max_passes, ..self.progress.limits }), ..self }
     }
 
+    /// Sets how deep derived types may nest in a message that is read, as
+    /// [`Source::max_depth`](crate::Source::max_depth) does.
+    #[must_use]
+    pub fn max_depth(self, max_depth: u32) -> Self {
+        Self { progress: Progress::new(self.progress.limits.with_max_depth(max_depth)), ..self }
+    }
+
+    /// Sets how many bytes of stack reading a recursive type may take, as
+    /// [`Source::max_stack`](crate::Source::max_stack) does.
+    #[must_use]
+    pub fn max_stack(self, bytes: usize) -> Self {
+        Self { progress: Progress::new(self.progress.limits.with_max_stack(bytes)), ..self }
+    }
+
     /// The next message, of a type that owns its data. `None` if the stream ends between messages.
     ///
     /// An error consumes nothing, so the call can be repeated, with the same context, after a time-out.
@@ -175,7 +189,7 @@ impl<R: Read> MessageReader<R> {
         let found = self.find(
             type_name::<T>(),
             |progress, bytes| progress.attempt(ctx, bytes),
-            |bytes| Progress::cut_short::<T>(ctx, bytes),
+            |progress, bytes| progress.cut_short::<T>(ctx, bytes),
         )?;
         Ok(found.map(|(message, _)| message))
     }
@@ -199,10 +213,10 @@ impl<R: Read> MessageReader<R> {
             |progress, bytes| {
                 Ok(progress.attempt::<<T as Borrowing<'_>>::Message>(ctx, bytes)?.map(|(_, len)| ((), len)))
             },
-            |bytes| Progress::cut_short::<<T as Borrowing<'_>>::Message>(ctx, bytes),
+            |progress, bytes| progress.cut_short::<<T as Borrowing<'_>>::Message>(ctx, bytes),
         )?;
         let Some(((), len)) = found else { return Ok(None) };
-        Ok(Some(WireDecode::decode_with(ctx, &self.buffer[self.start - len..self.end])?.0))
+        Ok(Some(self.progress.source(&self.buffer[self.start - len..self.end]).decode_with(ctx)?.0))
     }
 
     /// Reads until `attempt` finds a message, and consumes that.
@@ -210,7 +224,7 @@ impl<R: Read> MessageReader<R> {
         &mut self,
         awaited: &'static str,
         attempt: impl Fn(&mut Progress, &[u8]) -> Result<Option<(T, usize)>, crate::error::DecodeError>,
-        cut_short: impl Fn(&[u8]) -> crate::error::DecodeError,
+        cut_short: impl Fn(&Progress, &[u8]) -> crate::error::DecodeError,
     ) -> io::Result<Option<(T, usize)>> {
         if self.buffer.len() > KEPT_CAPACITY && self.end - self.start <= KEPT_CAPACITY / 4 {
             self.buffer = self.buffered().to_vec();
@@ -226,7 +240,7 @@ impl<R: Read> MessageReader<R> {
             }
             match self.fill() {
                 Ok(0) if self.start == self.end => return Ok(None),
-                Ok(0) => return Err(cut_short(self.buffered()).into()),
+                Ok(0) => return Err(cut_short(&self.progress, self.buffered()).into()),
                 Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
                 _ => {}
             }

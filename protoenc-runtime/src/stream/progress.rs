@@ -12,10 +12,38 @@ const OVER_BUDGET: &str = "the message arrives in so many pieces that finding it
 pub(super) struct Limits {
     pub(super) max_len: usize,
     pub(super) max_passes: usize,
+    pub(super) nesting: Nesting,
+}
+
+/// The settings of each message's [`Source`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Nesting {
+    pub(super) max_depth: u32,
+    pub(super) max_stack: Option<usize>,
+}
+
+impl Nesting {
+    #[inline]
+    pub(super) fn limit(self, source: Source<'_>) -> Source<'_> {
+        let source = source.max_depth(self.max_depth);
+        self.max_stack.map_or(source, |bytes| source.max_stack(bytes))
+    }
 }
 
 impl Limits {
-    pub(super) const DEFAULT: Self = Self { max_len: 16 << 20, max_passes: 1024 };
+    pub(super) const DEFAULT: Self = Self {
+        max_len: 16 << 20,
+        max_passes: 1024,
+        nesting: Nesting { max_depth: Source::DEFAULT_MAX_DEPTH, max_stack: None },
+    };
+
+    pub(super) const fn with_max_depth(self, max_depth: u32) -> Self {
+        Self { nesting: Nesting { max_depth, ..self.nesting }, ..self }
+    }
+
+    pub(super) const fn with_max_stack(self, bytes: usize) -> Self {
+        Self { nesting: Nesting { max_stack: Some(bytes), ..self.nesting }, ..self }
+    }
 }
 
 /// Decoding cannot be resumed, so each attempt starts from the message's first byte. This remembers what the last one
@@ -56,7 +84,7 @@ impl Progress {
         if !self.is_worth_trying(bytes) {
             return Ok(None);
         }
-        let outcome = match Source::new(bytes).decode_with::<T>(ctx) {
+        let outcome = match self.source(bytes).decode_with::<T>(ctx) {
             Ok((message, rest)) => match bytes.len() - rest.len() {
                 0 => Err(DecodeError::custom("a message on a stream must take at least one byte")),
                 len if len > self.limits.max_len => Err(DecodeError::from_cause(self.too_long(len))),
@@ -91,8 +119,13 @@ impl Progress {
     }
 
     /// The error for a stream that ends after `bytes`.
-    pub(super) fn cut_short<'de, T: WireDecode<'de>>(ctx: T::Context, bytes: &'de [u8]) -> DecodeError {
-        T::decode_with(ctx, bytes).err().unwrap_or(DecodeError::incomplete(1))
+    pub(super) fn cut_short<'de, T: WireDecode<'de>>(&self, ctx: T::Context, bytes: &'de [u8]) -> DecodeError {
+        self.source(bytes).decode_with::<T>(ctx).err().unwrap_or(DecodeError::incomplete(1))
+    }
+
+    #[inline]
+    pub(super) fn source<'de>(&self, bytes: &'de [u8]) -> Source<'de> {
+        self.limits.nesting.limit(Source::new(bytes))
     }
 }
 

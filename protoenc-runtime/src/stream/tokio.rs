@@ -33,7 +33,7 @@ use bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec::{Decoder, Encoder};
 
 use super::plumbing::Trimmer;
-use super::progress::{Limits, Progress};
+use super::progress::{Limits, Nesting, Progress};
 use crate::decode::{Borrowing, Source, WireDecode};
 use crate::encode::{WireEncode, encode_at_most};
 use crate::error::DecodeError;
@@ -85,6 +85,20 @@ macro_rules! codec {
                 Self { progress: Progress::new(Limits { max_passes, ..self.progress.limits }), ..self }
             }
 
+            /// Sets how deep derived types may nest in a message that is read, as
+            /// [`Source::max_depth`] does.
+            #[must_use]
+            pub const fn max_depth(self, max_depth: u32) -> Self {
+                Self { progress: Progress::new(self.progress.limits.with_max_depth(max_depth)), ..self }
+            }
+
+            /// Sets how many bytes of stack reading a recursive type may take, as
+            /// [`Source::max_stack`] does.
+            #[must_use]
+            pub const fn max_stack(self, bytes: usize) -> Self {
+                Self { progress: Progress::new(self.progress.limits.with_max_stack(bytes)), ..self }
+            }
+
             /// The context.
             pub const fn context(&self) -> C {
                 self.ctx
@@ -110,9 +124,10 @@ macro_rules! codec {
 
         impl<T, C: fmt::Debug> fmt::Debug for $name<T, C> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let Limits { max_len, max_passes } = self.progress.limits;
+                let Limits { max_len, max_passes, nesting: Nesting { max_depth, max_stack } } = self.progress.limits;
                 let mut fields = f.debug_struct(stringify!($name));
-                fields.field("ctx", &self.ctx).field("max_len", &max_len).field("max_passes", &max_passes).finish()
+                fields.field("ctx", &self.ctx).field("max_len", &max_len).field("max_passes", &max_passes);
+                fields.field("max_depth", &max_depth).field("max_stack", &max_stack).finish()
             }
         }
 
@@ -148,7 +163,7 @@ impl<T: for<'de> WireDecode<'de, Context = C>, C: Copy> Decoder for WireCodec<T,
 
     fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<T>> {
         match self.decode(buffer)? {
-            None if !buffer.is_empty() => Err(Progress::cut_short::<T>(self.ctx, buffer).into()),
+            None if !buffer.is_empty() => Err(self.progress.cut_short::<T>(self.ctx, buffer).into()),
             message => Ok(message),
         }
     }
@@ -173,13 +188,14 @@ where
             self.input.wait(buffer);
             return Ok(None);
         };
-        Ok(Some(Frame { bytes: self.input.split(buffer, len), ctx: self.ctx, message: PhantomData }))
+        let (bytes, nesting) = (self.input.split(buffer, len), self.progress.limits.nesting);
+        Ok(Some(Frame { bytes, nesting, ctx: self.ctx, message: PhantomData }))
     }
 
     fn decode_eof(&mut self, buffer: &mut BytesMut) -> io::Result<Option<Frame<T, C>>> {
         match self.decode(buffer)? {
             None if !buffer.is_empty() => {
-                Err(Progress::cut_short::<<T as Borrowing<'_>>::Message>(self.ctx, buffer).into())
+                Err(self.progress.cut_short::<<T as Borrowing<'_>>::Message>(self.ctx, buffer).into())
             }
             frame => Ok(frame),
         }
@@ -189,6 +205,7 @@ where
 /// The bytes of one message, from a [`FrameCodec`].
 pub struct Frame<T, C = ()> {
     bytes: Bytes,
+    nesting: Nesting,
     ctx: C,
     message: PhantomData<fn() -> T>,
 }
@@ -200,7 +217,7 @@ impl<T, C: Copy> Frame<T, C> {
     where
         T: Borrowing<'de, Message: WireDecode<'de, Context = C>>,
     {
-        Source::shared(&self.bytes).decode_exact_with(self.ctx)
+        self.nesting.limit(Source::shared(&self.bytes)).decode_exact_with(self.ctx)
     }
 
     /// The message as it arrived.
