@@ -253,7 +253,7 @@ impl Mode for Traced<'_> {
         log.rows.push(ExplanationRow {
             bytes: line.bytes,
             mask: line.mask.map(Vec::from),
-            lsb_first: false,
+            lsb_first: line.lsb_first,
             field,
             value,
         });

@@ -26,6 +26,7 @@ pub struct WithCtx<D, K>(pub D, pub K);
 
 impl<T: Encode<K, D> + ?Sized, D, K, C> Encode<WithCtx<D, K>, C> for T {
     const SHAPE: Shape = T::SHAPE;
+    const FLOW: Flow = T::FLOW;
     const MAGIC: &'static [u8] = T::MAGIC;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -41,6 +42,7 @@ impl<T: Encode<K, D> + ?Sized, D, K, C> Encode<WithCtx<D, K>, C> for T {
 
 impl<'de, T: Decode<'de, K, D>, D, K, C> Decode<'de, WithCtx<D, K>, C> for T {
     const SHAPE: Shape = T::SHAPE;
+    const FLOW: Flow = T::FLOW;
     const MAGIC: &'static [u8] = T::MAGIC;
     const MAX_LEN: usize = T::MAX_LEN;
 

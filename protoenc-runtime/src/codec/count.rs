@@ -69,6 +69,7 @@ where
     T: EncodeItems<E, C> + ?Sized,
 {
     const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
+    const FLOW: Flow = I::FLOW.then(T::ELEMENT.list(T::LEN));
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, codec: Counted<Prefix<I, L, S>, E>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -81,6 +82,7 @@ where
     T: DecodeItems<'de, E, C>,
 {
     const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
+    const FLOW: Flow = I::FLOW.then(T::ELEMENT.list(T::LEN));
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(codec: Counted<Prefix<I, L, S>, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
@@ -111,6 +113,7 @@ const fn shape(count: Option<usize>, width: Option<usize>, otherwise: Shape) -> 
 
 impl<T: EncodeItems<E, C> + ?Sized, A: Amount, L: Limit, E, C> Encode<CountIs<A, L, E>, C> for T {
     const SHAPE: Shape = shape(A::SIZE, T::WIDTH, T::SHAPE);
+    const FLOW: Flow = T::ELEMENT.list(if T::LEN.is_some() { T::LEN } else { A::SIZE });
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(
@@ -125,6 +128,7 @@ impl<T: EncodeItems<E, C> + ?Sized, A: Amount, L: Limit, E, C> Encode<CountIs<A,
 
 impl<'de, T: DecodeItems<'de, E, C>, A: Amount, L: Limit, E, C> Decode<'de, CountIs<A, L, E>, C> for T {
     const SHAPE: Shape = shape(A::SIZE, T::WIDTH, T::SHAPE);
+    const FLOW: Flow = T::ELEMENT.list(if T::LEN.is_some() { T::LEN } else { A::SIZE });
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(CountIs(given, limits, each): CountIs<A, L, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {

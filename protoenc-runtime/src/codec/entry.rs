@@ -11,6 +11,7 @@ pub struct Pair<'m, A, B>(pub &'m A, pub &'m B);
 
 impl<A: Encode<K, C>, B: Encode<V, C>, K, V, C: Copy> Encode<Entry<K, V>, C> for Pair<'_, A, B> {
     const SHAPE: Shape = A::SHAPE.then(B::SHAPE);
+    const FLOW: Flow = A::FLOW.then(B::FLOW);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, Entry(key, value): Entry<K, V>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -27,6 +28,7 @@ where
     B: Encode<Plain<O, Closed>, C>,
 {
     const SHAPE: Shape = A::SHAPE.then(B::SHAPE);
+    const FLOW: Flow = A::FLOW.then(B::FLOW);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, Plain(order, _): Plain<O, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -36,6 +38,7 @@ where
 
 impl<A: Encode<K, C>, B: Encode<V, C>, K, V, C: Copy> Encode<Entry<K, V>, C> for (A, B) {
     const SHAPE: Shape = A::SHAPE.then(B::SHAPE);
+    const FLOW: Flow = A::FLOW.then(B::FLOW);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, codec: Entry<K, V>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -46,6 +49,7 @@ impl<A: Encode<K, C>, B: Encode<V, C>, K, V, C: Copy> Encode<Entry<K, V>, C> for
 /// For an `Iter` over a slice of pairs.
 impl<T: Encode<Entry<K, V>, C>, K, V, C> Encode<Entry<K, V>, C> for &T {
     const SHAPE: Shape = Shape::UNKNOWN;
+    const FLOW: Flow = T::FLOW;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, codec: Entry<K, V>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -55,6 +59,7 @@ impl<T: Encode<Entry<K, V>, C>, K, V, C> Encode<Entry<K, V>, C> for &T {
 
 impl<'de, A: Decode<'de, K, C>, B: Decode<'de, V, C>, K, V, C: Copy> Decode<'de, Entry<K, V>, C> for (A, B) {
     const SHAPE: Shape = A::SHAPE.then(B::SHAPE);
+    const FLOW: Flow = A::FLOW.then(B::FLOW);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Entry(key, value): Entry<K, V>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {

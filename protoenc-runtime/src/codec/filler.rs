@@ -107,6 +107,7 @@ where
     (): Encode<F, C>,
 {
     const SHAPE: Shape = <() as Encode<F, C>>::SHAPE.then(T::SHAPE);
+    const FLOW: Flow = <() as Encode<F, C>>::FLOW.then(T::FLOW);
     const MAGIC: &'static [u8] = <() as Encode<F, C>>::MAGIC;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -121,6 +122,7 @@ where
     (): Decode<'de, F, C>,
 {
     const SHAPE: Shape = <() as Decode<'de, F, C>>::SHAPE.then(T::SHAPE);
+    const FLOW: Flow = <() as Decode<'de, F, C>>::FLOW.then(T::FLOW);
     const MAGIC: &'static [u8] = <() as Decode<'de, F, C>>::MAGIC;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -139,6 +141,7 @@ where
     (): Encode<F, C>,
 {
     const SHAPE: Shape = T::SHAPE.then(<() as Encode<F, C>>::SHAPE);
+    const FLOW: Flow = T::FLOW.then(<() as Encode<F, C>>::FLOW);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, After(filler, inner): After<F, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -152,6 +155,7 @@ where
     (): Decode<'de, F, C>,
 {
     const SHAPE: Shape = T::SHAPE.then(<() as Decode<'de, F, C>>::SHAPE);
+    const FLOW: Flow = T::FLOW.then(<() as Decode<'de, F, C>>::FLOW);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(After(filler, inner): After<F, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {

@@ -125,7 +125,7 @@ where
     K: Copy,
     C: Copy,
 {
-    const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
+    const SHAPE: Shape = I::SHAPE.then(T::SHAPE.filled());
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, Len(prefix, inner): Len<Prefix<I, L, S>, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -136,9 +136,9 @@ where
             ctx,
             out,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |out| self.write(inner, ctx, out),
+            |out| write_filled(self, (inner, ctx), out),
         )?;
-        self.write(inner, ctx, out)?;
+        write_filled(self, (inner, ctx), out)?;
         prefix.close(Ok(length), ctx, out)
     }
 }
@@ -146,7 +146,7 @@ where
 impl<'de, T: Decode<'de, K, C>, I: Int<C>, L: Limit, S: Scaling, K, C: Copy> Decode<'de, Len<Prefix<I, L, S>, K>, C>
     for T
 {
-    const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
+    const SHAPE: Shape = I::SHAPE.then(T::SHAPE.filled());
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Len(prefix, inner): Len<Prefix<I, L, S>, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
@@ -158,8 +158,22 @@ impl<'de, T: Decode<'de, K, C>, I: Int<C>, L: Limit, S: Scaling, K, C: Copy> Dec
             input.enter(len)?
         };
         let value = T::read(inner, ctx, input)?;
+        if const { T::FLOW.needs_fill() } {
+            input.skip_fill();
+        }
         input.leave(after).map(|()| value)
     }
+}
+
+/// Writes a value that is all of a length, which is whole bytes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn write_filled<T: Encode<K, C> + ?Sized, K, C>(
+    value: &T,
+    (codec, ctx): (K, C),
+    out: &mut Output<'_, impl Pass>,
+) -> Outcome {
+    value.write(codec, ctx, out)?;
+    if const { T::FLOW.needs_fill() } { out.fill_byte() } else { Ok(()) }
 }
 
 /// Writes a value whose end a reader will know, and returns its length. The caller refuses more than `most` bytes.
@@ -171,7 +185,7 @@ pub(super) fn write_enclosed<T: Encode<K, C> + ?Sized, K, C>(
     out: &mut Output<'_, impl Pass>,
 ) -> Outcome<usize> {
     let span = out.begin_nested(most);
-    value.write(codec, ctx, out)?;
+    write_filled(value, (codec, ctx), out)?;
     out.enclose(span)
 }
 
@@ -184,6 +198,9 @@ pub(super) fn read_enclosed<'de, T: Decode<'de, K, C>, K, C>(
 ) -> Outcome<T> {
     let after = input.enter(len)?;
     let value = T::read(codec, ctx, input)?;
+    if const { T::FLOW.needs_fill() } {
+        input.skip_fill();
+    }
     input.leave(after).map(|()| value)
 }
 
@@ -202,7 +219,7 @@ pub(super) fn unvetted_len<A: Amount, T: Encode<K, C> + ?Sized, K, C>(
     }
     let len = out.measure(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |out| value.write(codec, ctx, out),
+        |out| write_filled(value, (codec, ctx), out),
     );
     len.map(Some)
 }
@@ -240,6 +257,7 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, L: Limit, K, C> Decode<'de, LenIs<A, 
 pub struct Rest<Kept, L, K>(pub Kept, pub L, pub K);
 
 impl<T: Encode<K, C> + ?Sized, Kept: Amount, L: Limit, K, C> Encode<Rest<Kept, L, K>, C> for T {
+    const FLOW: Flow = T::FLOW.apart().then(Flow::FILL);
     const SHAPE: Shape = T::SHAPE.or_more();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -251,6 +269,7 @@ impl<T: Encode<K, C> + ?Sized, Kept: Amount, L: Limit, K, C> Encode<Rest<Kept, L
 }
 
 impl<'de, T: Decode<'de, K, C>, Kept: Amount, L: Limit, K, C> Decode<'de, Rest<Kept, L, K>, C> for T {
+    const FLOW: Flow = T::FLOW.apart().then(Flow::FILL);
     const SHAPE: Shape = T::SHAPE.or_more();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -265,6 +284,9 @@ impl<'de, T: Decode<'de, K, C>, Kept: Amount, L: Limit, K, C> Decode<'de, Rest<K
         // Not `read_enclosed`: at the end of the input, a value that is cut short can still be completed.
         input.reader.rest = own;
         let value = T::read(inner, ctx, input)?;
+        if const { T::FLOW.needs_fill() } {
+            input.skip_fill();
+        }
         input.nothing_left(input.rest().len())?;
         input.reader.rest = after;
         input.reader.notes.open(input.reader.lengths);

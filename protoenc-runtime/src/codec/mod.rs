@@ -4,6 +4,7 @@
 //! implements `Encode` and `Decode` for that. A codec is a value only so that it can carry the results of expressions;
 //! most are zero-sized.
 
+mod bits;
 mod context;
 mod count;
 mod decimal;
@@ -20,6 +21,7 @@ mod repr;
 mod text;
 mod until;
 
+pub use bits::{BitInt, BitLen, BitMagic, BitPad, ExpGolomb, Located};
 pub use context::{Gives, WithCtx};
 pub use count::{CountIs, Counted};
 pub use decimal::Decimal;

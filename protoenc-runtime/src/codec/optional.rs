@@ -43,6 +43,7 @@ pub fn is_some<T: Optional>(value: &T) -> bool {
 pub struct Null<I, N, K>(pub I, pub N, pub K);
 
 impl<T: Optional<Inner: Encode<K, C>> + ?Sized, I: Int<C>, N: Amount, K, C: Copy> Encode<Null<I, N, K>, C> for T {
+    const FLOW: Flow = I::FLOW.or(<T::Inner as Encode<K, C>>::FLOW);
     const SHAPE: Shape = I::SHAPE.or(<T::Inner as Encode<K, C>>::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -55,19 +56,23 @@ impl<T: Optional<Inner: Encode<K, C>> + ?Sized, I: Int<C>, N: Amount, K, C: Copy
 }
 
 impl<'de, T: Decode<'de, K, C>, I: Int<C>, N: Amount, K, C: Copy> Decode<'de, Null<I, N, K>, C> for Option<T> {
+    const FLOW: Flow = I::FLOW.or(T::FLOW);
     const SHAPE: Shape = I::SHAPE.or(T::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Null(int, null, inner): Null<I, N, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
-        let (start, rest) = (input.mark(), input.rest());
+        let (start, rest, bits) = (input.bit_mark(), input.rest(), input.bits);
         // A `repr` may be wider than the integer's own type; `inner` applies the true limit when it reads again.
         let target = if I::SHAPE.fixed { I::Value::TARGET } else { u128::TARGET };
         let raw = int.read(target, ctx, input)?;
         if raw == Wide::signed(input.amount(null.get())?) {
-            input.show(start, "", Some(&None::<()>));
+            input.show_bits(start, "", Some(&None::<()>));
             return Ok(None);
         }
         input.reader.rest = rest;
+        if const { I::FLOW.has_bits } {
+            input.bits = bits;
+        }
         T::read(inner, ctx, input).map(Some)
     }
 }
@@ -77,6 +82,7 @@ impl<'de, T: Decode<'de, K, C>, I: Int<C>, N: Amount, K, C: Copy> Decode<'de, Nu
 pub struct NullBytes<B, K>(pub B, pub K);
 
 impl<T: Optional<Inner: Encode<K, C>> + ?Sized, B: Literal, K, C> Encode<NullBytes<B, K>, C> for T {
+    const FLOW: Flow = Flow::BYTES.or(<T::Inner as Encode<K, C>>::FLOW);
     const SHAPE: Shape = Shape::exactly(B::BYTES.len()).or(<T::Inner as Encode<K, C>>::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -94,6 +100,7 @@ impl<T: Optional<Inner: Encode<K, C>> + ?Sized, B: Literal, K, C> Encode<NullByt
 }
 
 impl<'de, T: Decode<'de, K, C>, B: Literal, K, C> Decode<'de, NullBytes<B, K>, C> for Option<T> {
+    const FLOW: Flow = Flow::BYTES.or(T::FLOW);
     const SHAPE: Shape = Shape::exactly(B::BYTES.len()).or(T::SHAPE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -116,6 +123,7 @@ impl<'de, T: Decode<'de, K, C>, B: Literal, K, C> Decode<'de, NullBytes<B, K>, C
 pub struct SomeIf<K>(pub Option<K>);
 
 impl<T: Optional<Inner: Encode<K, C>> + ?Sized, K, C> Encode<SomeIf<K>, C> for T {
+    const FLOW: Flow = <T::Inner as Encode<K, C>>::FLOW.optional();
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -130,6 +138,7 @@ impl<T: Optional<Inner: Encode<K, C>> + ?Sized, K, C> Encode<SomeIf<K>, C> for T
 }
 
 impl<'de, T: Decode<'de, K, C>, K, C> Decode<'de, SomeIf<K>, C> for Option<T> {
+    const FLOW: Flow = T::FLOW.optional();
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -144,6 +153,7 @@ impl<'de, T: Decode<'de, K, C>, K, C> Decode<'de, SomeIf<K>, C> for Option<T> {
 pub struct Trailing<K>(pub K);
 
 impl<T: Optional<Inner: Encode<K, C>> + ?Sized, K, C> Encode<Trailing<K>, C> for T {
+    const FLOW: Flow = Flow::BYTES.or(<T::Inner as Encode<K, C>>::FLOW);
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -154,11 +164,13 @@ impl<T: Optional<Inner: Encode<K, C>> + ?Sized, K, C> Encode<Trailing<K>, C> for
         };
         let start = out.mark();
         value.write(inner, ctx, out)?;
-        out.unambiguous(out.mark() != start, "a `Some` that takes no bytes would read back as `None`")
+        let has_bits = const { <T::Inner as Encode<K, C>>::FLOW.has_bits } && out.spare_bits() > 0;
+        out.unambiguous(out.mark() != start || has_bits, "a `Some` that takes no bytes would read back as `None`")
     }
 }
 
 impl<'de, T: Decode<'de, K, C>, K, C> Decode<'de, Trailing<K>, C> for Option<T> {
+    const FLOW: Flow = Flow::BYTES.or(T::FLOW);
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -198,6 +210,7 @@ impl<T, F: FnOnce() -> T> Fallback<T> for F {
 }
 
 impl<T: Encode<K, C> + ?Sized, K, D, C> Encode<When<K, D>, C> for T {
+    const FLOW: Flow = T::FLOW.optional();
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -208,6 +221,7 @@ impl<T: Encode<K, C> + ?Sized, K, D, C> Encode<When<K, D>, C> for T {
 }
 
 impl<'de, T: Decode<'de, K, C>, K, D: Fallback<T>, C> Decode<'de, When<K, D>, C> for T {
+    const FLOW: Flow = T::FLOW.optional();
     const SHAPE: Shape = Shape::UNKNOWN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -101,7 +101,7 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
     where
         I: Int<C>,
     {
-        if const { !I::SHAPE.fixed } && out.sizes() {
+        if const { !I::SHAPE.fixed && !I::FLOW.has_bits } && out.sizes() {
             return out.add_small(width);
         }
         let start = out.mark();

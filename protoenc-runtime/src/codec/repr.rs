@@ -8,6 +8,7 @@ pub struct Repr<I>(pub I);
 
 impl<T: ToInt + ?Sized, I: Int<C>, C> Encode<Repr<I>, C> for T {
     const SHAPE: Shape = I::SHAPE;
+    const FLOW: Flow = I::FLOW;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, Repr(int): Repr<I>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -17,6 +18,7 @@ impl<T: ToInt + ?Sized, I: Int<C>, C> Encode<Repr<I>, C> for T {
 
 impl<'de, T: FromInt, I: Int<C>, C> Decode<'de, Repr<I>, C> for T {
     const SHAPE: Shape = I::SHAPE;
+    const FLOW: Flow = I::FLOW;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Repr(int): Repr<I>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {

@@ -145,6 +145,7 @@ impl<L: Limit, const OF_BYTES: bool> WriteEnd for Guard<L, OF_BYTES> {
 pub struct Until<B, L, E>(pub B, pub L, pub E);
 
 impl<T: EncodeItems<E, C> + ?Sized, B: Literal, L: Limit, E, C> Encode<Until<B, L, E>, C> for T {
+    const FLOW: Flow = T::ELEMENT.bytewise();
     const SHAPE: Shape = shape(B::BYTES);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -164,6 +165,7 @@ impl<T: EncodeItems<E, C> + ?Sized, B: Literal, L: Limit, E, C> Encode<Until<B, 
 }
 
 impl<'de, T: DecodeItems<'de, E, C>, B: Literal, L: Limit, E, C> Decode<'de, Until<B, L, E>, C> for T {
+    const FLOW: Flow = T::ELEMENT.bytewise();
     const SHAPE: Shape = shape(B::BYTES);
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -2,19 +2,20 @@
 
 use super::{Mode, Reader};
 use crate::error::{BAD_AMOUNT, Cause, DecodeError, DecodeErrorKind, Outcome, Site, Stop};
-use crate::layout::{Empties, Rivals, Shape};
+use crate::layout::{BitCursor, Empties, Rivals, Shape};
 
 /// Each primitive checks its own bounds; [`require`](Self::require) lets the optimiser drop those checks.
 pub struct Input<'de, M> {
     pub(crate) reader: Reader<'de>,
     pub(super) site: Site,
+    pub(crate) bits: BitCursor,
     pub(crate) mode: M,
 }
 
 impl<'de, M: Mode> Input<'de, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(reader: Reader<'de>, mode: M) -> Self {
-        Self { reader, site: Site::NONE, mode }
+        Self { reader, site: Site::NONE, bits: BitCursor::EMPTY, mode }
     }
 
     /// The offset of the next byte.

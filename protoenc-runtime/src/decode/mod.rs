@@ -1,5 +1,7 @@
 //! Decoding: one fast pass that only succeeds or fails, and after a failure a careful one that says why.
 
+#[doc(hidden)]
+mod bits;
 mod calls;
 mod extended;
 #[doc(hidden)]
@@ -26,7 +28,7 @@ pub use source::Source;
 pub(crate) use source::read;
 
 use crate::error::{Names, Outcome};
-use crate::layout::{Big, Closed, Endian, Little, NoOrder, Open, Plain, Shape};
+use crate::layout::{Big, Closed, Endian, Flow, Little, NoOrder, Open, Plain, Shape};
 use crate::raw::Number;
 
 /// A value that can be read in the layout `K` under the context `C`. The constants are as for `Encode`.
@@ -39,6 +41,7 @@ use crate::raw::Number;
 #[doc(hidden)]
 pub trait Decode<'de, K, C>: Sized {
     const SHAPE: Shape;
+    const FLOW: Flow = Flow::BYTES;
     const MAGIC: &'static [u8] = &[];
     const NAME: Option<Names> = None;
     const NUMBER: Option<Number<Self, K>> = None;

@@ -118,7 +118,11 @@ impl<'de, M: Mode> Input<'de, M> {
     /// Reads a whole value, as the outermost one or for a user's codec.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn message<T: WireDecode<'de>>(&mut self, ctx: T::Context) -> Outcome<T> {
-        if SMALL && !M::TRACED {
+        if const { <T as Decode<Whole, T::Context>>::FLOW.needs_fill() } {
+            let value = <T as Decode<Whole, _>>::read(Whole::default(), ctx, self)?;
+            self.skip_fill();
+            Ok(value)
+        } else if SMALL && !M::TRACED {
             self.outlined_field::<T, Whole, _>(self.site.number, ctx)
         } else {
             <T as Decode<Whole, _>>::read(Whole::default(), ctx, self)

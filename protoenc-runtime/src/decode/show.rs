@@ -11,6 +11,8 @@ pub struct Line<'v> {
     pub(crate) bytes: Range<usize>,
     /// For a bit field, which bits of those bytes are its own.
     pub(crate) mask: Option<&'v [u8]>,
+    /// Whether those bits are counted from the bottom.
+    pub(crate) lsb_first: bool,
     /// What the bytes are to their field, if not its value.
     pub(crate) role: &'static str,
     pub(crate) value: Option<&'v dyn Debug>,
@@ -21,7 +23,7 @@ impl<M: Mode> Input<'_, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn show(&self, start: usize, role: &'static str, value: Option<&dyn Debug>) {
         if M::TRACED {
-            self.mode.show(Line { bytes: start..self.mark(), mask: None, role, value });
+            self.mode.show(Line { bytes: start..self.mark(), mask: None, lsb_first: false, role, value });
         }
     }
 

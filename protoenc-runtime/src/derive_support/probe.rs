@@ -4,17 +4,17 @@ use core::marker::PhantomData;
 
 use crate::decode::Decode;
 use crate::encode::Encode;
-use crate::layout::Shape;
+use crate::layout::{Flow, Shape};
 
 /// The constants of a codec whose type cannot be written, inferred from a closure that would make one.
 pub struct Encoding<T: ?Sized, C>(PhantomData<C>, PhantomData<T>);
 
 impl<T: ?Sized, C> Encoding<T, C> {
-    pub const fn of<K>(_codec: &impl FnOnce() -> K) -> (Shape, &'static [u8])
+    pub const fn of<K>(_codec: &impl FnOnce() -> K) -> (Shape, &'static [u8], Flow)
     where
         T: Encode<K, C>,
     {
-        (T::SHAPE, T::MAGIC)
+        (T::SHAPE, T::MAGIC, T::FLOW)
     }
 }
 
@@ -22,11 +22,11 @@ impl<T: ?Sized, C> Encoding<T, C> {
 pub struct Decoding<'de, T, C>(PhantomData<(&'de (), T, C)>);
 
 impl<'de, T, C> Decoding<'de, T, C> {
-    pub const fn of<K>(_codec: &impl FnOnce() -> K) -> (Shape, &'static [u8])
+    pub const fn of<K>(_codec: &impl FnOnce() -> K) -> (Shape, &'static [u8], Flow)
     where
         T: Decode<'de, K, C>,
     {
-        (T::SHAPE, T::MAGIC)
+        (T::SHAPE, T::MAGIC, T::FLOW)
     }
 }
 

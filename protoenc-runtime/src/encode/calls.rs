@@ -35,7 +35,7 @@ pub trait WireEncode: EncodeAnywhere<<Self as WireEncode>::Context> {
 
     /// The size of every value, if the layout fixes it. A field behind a pointer or under `when` does not count as
     /// fixed.
-    const FIXED_LEN: Option<usize> = <Self as Encode<Whole, Self::Context>>::SHAPE.fixed_len();
+    const FIXED_LEN: Option<usize> = <Self as Encode<Whole, Self::Context>>::SHAPE.filled().fixed_len();
 
     /// The exact size. This checks lengths, counts and limits, but not the contents of text.
     #[inline]

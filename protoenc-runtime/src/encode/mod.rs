@@ -2,6 +2,8 @@
 //!
 //! A layout has one `write`. The size pass runs it on an [`Output`] that adds up lengths instead of storing bytes.
 
+#[doc(hidden)]
+mod bits;
 mod calls;
 #[doc(hidden)]
 mod lookahead;
@@ -28,7 +30,7 @@ pub use span::{Gap, Span};
 pub use writer::Writer;
 
 use crate::error::{Names, Outcome};
-use crate::layout::{Big, Closed, Endian, Little, NoOrder, Open, Plain, Shape};
+use crate::layout::{Big, Closed, Endian, Flow, Little, NoOrder, Open, Plain, Shape};
 use crate::raw::Number;
 
 /// A value that can be written in the layout `K` under the context `C`.
@@ -41,6 +43,8 @@ use crate::raw::Number;
 #[doc(hidden)]
 pub trait Encode<K, C> {
     const SHAPE: Shape;
+    /// A codec that holds another passes this on, unless it fills its last byte as [`Flow::needs_fill`] says.
+    const FLOW: Flow = Flow::BYTES;
     // These three are not part of the shape, since a recursive type asks for them while it works out its own.
     /// The constant bytes that every value starts with.
     const MAGIC: &'static [u8] = &[];

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::Lookahead;
 use crate::error::{BAD_AMOUNT, Cause, EncodeError, EncodeErrorKind, Names, Outcome, Site, Slot, Step, Stop};
-use crate::layout::{Empties, SMALL};
+use crate::layout::{BitCursor, Empties, SMALL};
 use crate::raw::Window;
 
 /// No message is longer, since no allocation is.
@@ -83,6 +83,7 @@ pub(super) struct State {
     pub(super) rules: Rules,
     pub(super) site: Site,
     pub(super) lookahead: Lookahead,
+    pub(super) bits: BitCursor,
     /// In a size pass: the size so far, and the most that it may come to.
     pub(super) total: Total,
     pub(super) limit: usize,
@@ -91,7 +92,7 @@ pub(super) struct State {
 impl State {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(rules: Rules) -> Self {
-        Self { rules, site: Site::NONE, lookahead: Lookahead::NONE, total: 0, limit: NO_LIMIT }
+        Self { rules, site: Site::NONE, lookahead: Lookahead::NONE, bits: BitCursor::EMPTY, total: 0, limit: NO_LIMIT }
     }
 }
 

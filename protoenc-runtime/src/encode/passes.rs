@@ -18,6 +18,9 @@ const TRIAL: Rules = Rules { is_trial: true, ..WRITE };
 #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
 pub(super) fn run<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, out: &mut Output<'_, impl Pass>) -> Outcome {
     <T as Encode<Whole, T::Context>>::write(value, Whole::default(), ctx, out)?;
+    if const { <T as Encode<Whole, T::Context>>::FLOW.needs_fill() } {
+        out.fill_byte()?;
+    }
     out.check_lookahead()
 }
 
@@ -26,7 +29,7 @@ pub(super) fn run<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, out: &mut 
 fn pass<T: WireEncode + ?Sized, P: Pass>(value: &T, ctx: T::Context, out: &mut Output<'_, P>) -> Outcome {
     // A message of a fixed size is over too soon to repay asking what the processor can do. A trial gives up on one
     // that cannot shuffle, and so needs no code for that case.
-    if const { !P::SIZES && !<T as Encode<Whole, T::Context>>::SHAPE.fixed } && !out.window.tune() {
+    if const { !P::SIZES && !<T as Encode<Whole, T::Context>>::SHAPE.is_exact() } && !out.window.tune() {
         out.stop_trial()?;
     }
     run(value, ctx, out)
@@ -138,8 +141,12 @@ pub(crate) fn encode_at_most<T: WireEncode + ?Sized, S: Sink + ?Sized>(
         two_passes(value, ctx, max_len, sink)
     }
     // A fixed size costs nothing to find.
-    if const { matches!(<T as Encode<Whole, T::Context>>::SHAPE, Shape { fixed: true, .. } | Shape { two_pass: true, .. }) }
-    {
+    if const {
+        matches!(
+            <T as Encode<Whole, T::Context>>::SHAPE.filled(),
+            Shape { fixed: true, .. } | Shape { two_pass: true, .. }
+        )
+    } {
         return two_passes(value, ctx, max_len, sink);
     }
     let trial = raw::append(

@@ -231,13 +231,14 @@ impl DecodeError {
 }
 
 impl super::Slot<DecodeError> {
-    /// Moves the error that has been recorded to a bit, unless it is at one already.
+    /// Moves the recorded error to the bit `start`: from anywhere, or else only from the whole byte after that bit.
     #[cold]
     #[inline(never)]
-    #[allow(dead_code)]
-    pub(crate) fn place_at_bit(&self, offset: usize, bit: u32) {
-        let error = self.take();
-        self.record(if error.bit().is_some() { error } else { error.at_bit(offset, bit) });
+    pub(crate) fn place_at_bit(&self, start: crate::layout::BitMark, is_anywhere: bool) {
+        let (error, back) = (self.take(), start.bits.div_ceil(8));
+        let is_there = is_anywhere || (error.bit().is_none() && error.offset() == start.bytes);
+        let (offset, bit) = (start.bytes.saturating_sub(back.into()), 8 * back - start.bits);
+        self.record(if is_there { error.at_bit(offset, bit.into()) } else { error });
     }
 }
 

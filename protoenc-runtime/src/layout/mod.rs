@@ -1,7 +1,10 @@
 //! Plain types that describe layouts. Nothing here imports from the rest of the crate.
 
 mod amount;
+mod bit_cursor;
 mod empties;
+mod flow;
+mod flows;
 mod jumps;
 mod order;
 mod place;
@@ -10,9 +13,13 @@ mod shape;
 mod wide;
 
 pub use amount::{Amount, Const, Constant, ConstantBytes, Dyn, Lit, Literal, Of, Operand};
+pub use bit_cursor::BitMark;
+pub(crate) use bit_cursor::{BitCursor, PIECE, Word, lowest};
 pub(crate) use empties::Empties;
+pub use flow::Flow;
+pub use flows::{Declared, Flows};
 pub(crate) use jumps::Jumps;
-pub use order::{Big, ByteOrder, Endian, Little, Native, NoOrder};
+pub use order::{Big, ByteOrder, Endian, Flowing, Little, Native, NoOrder, Order};
 pub use place::{Closed, External, HasEnd, HasTag, Open, Place, Plain, Whole};
 pub(crate) use rivals::{Rivals, shared_len};
 pub use shape::{Shape, Shapes};

@@ -26,12 +26,39 @@ impl Endian {
     pub const NATIVE: Self = if cfg!(target_endian = "big") { Self::Big } else { Self::Little };
 }
 
+/// What a type says about the order of its bytes, which may be nothing.
+pub trait Order: Copy {
+    /// In a `bits` type, where bytes start anywhere: the direction in which their bits flow.
+    const LSB_FIRST: Option<bool> = None;
+}
+
+impl Order for Big {}
+impl Order for Little {}
+impl Order for Endian {}
+impl Order for NoOrder {}
+
+/// The byte order `O` in a `bits` type.
+#[derive(Clone, Copy, Default)]
+pub struct Flowing<O, const LSB_FIRST: bool>(pub O);
+
+impl<O: Copy, const LSB_FIRST: bool> Order for Flowing<O, LSB_FIRST> {
+    const LSB_FIRST: Option<bool> = Some(LSB_FIRST);
+}
+
+#[diagnostic::do_not_recommend]
+impl<O: ByteOrder, const LSB_FIRST: bool> ByteOrder for Flowing<O, LSB_FIRST> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_big(self) -> bool {
+        self.0.is_big()
+    }
+}
+
 #[diagnostic::on_unimplemented(
     message = "a number of more than one byte needs a byte order",
     label = "no byte order",
     note = "add `#[wire(big)]` or `#[wire(little)]` to the type or to this field"
 )]
-pub trait ByteOrder: Copy {
+pub trait ByteOrder: Order {
     fn is_big(self) -> bool;
 }
 

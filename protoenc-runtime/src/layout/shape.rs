@@ -7,6 +7,9 @@ use super::Amount;
 pub struct Shape {
     pub min: usize,
     pub fixed: bool,
+    /// Unless it is zero, every value has exactly `min` bytes and this many bits more. Such a size is not `fixed`, since
+    /// the bytes that the bits touch depend on where they start.
+    pub(crate) bits: usize,
     /// A byte that no value starts with.
     pub never_first: Option<u8>,
     /// Whether every value is known to stop a trial, so that none need be started.
@@ -19,18 +22,43 @@ impl Shape {
 
     #[inline]
     pub const fn exactly(len: usize) -> Self {
-        Self { min: len, fixed: true, never_first: None, two_pass: false }
+        Self { min: len, fixed: true, bits: 0, never_first: None, two_pass: false }
     }
 
     #[inline]
     pub const fn at_least(min: usize) -> Self {
-        Self { min, fixed: false, never_first: None, two_pass: false }
+        Self { min, fixed: false, bits: 0, never_first: None, two_pass: false }
+    }
+
+    pub const fn of_bits(bits: usize) -> Self {
+        Self { bits, ..Self::UNKNOWN }
+    }
+
+    /// `len` bytes, which flow as bits if an [`Order`](super::Order) says so.
+    pub(crate) const fn of_bytes(lsb_first: Option<bool>, len: usize) -> Self {
+        if lsb_first.is_some() && len > 0 { Self::of_bits(8 * len) } else { Self::exactly(len) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) const fn is_exact(self) -> bool {
+        self.fixed || self.bits > 0
+    }
+
+    /// This value from a byte boundary, and zeros up to the next.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub const fn filled(self) -> Self {
+        if self.bits == 0 { self } else { Self { min: self.min + self.bits.div_ceil(8), fixed: true, bits: 0, ..self } }
+    }
+
+    /// This value from a byte boundary. It is fixed only if it ends on one.
+    pub const fn aligned_start(self) -> Self {
+        if self.bits % 8 == 0 { self.filled() } else { self }
     }
 
     /// This value, where its size cannot be relied on.
     #[inline]
     pub const fn or_more(self) -> Self {
-        Self { fixed: false, ..self }
+        Self { fixed: false, bits: 0, ..self }
     }
 
     #[inline]
@@ -57,7 +85,8 @@ impl Shape {
     pub const fn then(self, next: Self) -> Self {
         match self.min.checked_add(next.min) {
             Some(min) => {
-                Self { min, fixed: self.fixed && next.fixed, two_pass: self.two_pass || next.two_pass, ..self }
+                let bits = if self.is_exact() && next.is_exact() { self.bits.wrapping_add(next.bits) } else { 0 };
+                Self { min, fixed: self.fixed && next.fixed, bits, two_pass: self.two_pass || next.two_pass, ..self }
             }
             None => Self::at_least(usize::MAX),
         }
@@ -65,9 +94,10 @@ impl Shape {
 
     /// This value, from the start of its type, and then padding up to a multiple of `A`.
     pub const fn aligned<A: Amount>(self) -> Self {
-        let (Some(align), true) = (A::SIZE, self.fixed) else { return self.or_more() };
-        match self.min.checked_next_multiple_of(align) {
-            Some(min) => Self { min, ..self },
+        let whole = self.filled();
+        let (Some(align), true) = (A::SIZE, whole.fixed) else { return self.or_more() };
+        match whole.min.checked_next_multiple_of(align) {
+            Some(min) => Self { min, ..whole },
             None => self.or_more(),
         }
     }
@@ -78,15 +108,17 @@ impl Shape {
         Self {
             min,
             fixed: self.fixed && other.fixed && self.min == other.min,
+            bits: if self.min == other.min && self.bits == other.bits { self.bits } else { 0 },
             never_first: None,
             two_pass: self.two_pass && other.two_pass,
         }
     }
 
     pub const fn times(self, count: usize) -> Self {
-        match self.min.checked_mul(count) {
-            Some(min) => Self { min, never_first: None, ..self },
-            None => Self::at_least(usize::MAX),
+        match (self.min.checked_mul(count), self.bits.checked_mul(count)) {
+            _ if count == 0 && self.bits > 0 => Self::EMPTY,
+            (Some(min), Some(bits)) => Self { min, bits, never_first: None, ..self },
+            _ => Self::at_least(usize::MAX),
         }
     }
 

@@ -5,7 +5,7 @@ use super::prelude::*;
 impl<T, const N: usize> Array for [T; N] {}
 
 impl<T, const N: usize> Count for [T; N] {
-    const CONSTANT: bool = true;
+    const LEN: Option<usize> = Some(N);
 
     #[inline]
     fn count(&self) -> usize {
@@ -15,6 +15,7 @@ impl<T, const N: usize> Count for [T; N] {
 
 impl<T: Encode<E::Codec, C>, E: Elements, C: Copy, const N: usize> EncodeItems<E, C> for [T; N] {
     const SHAPE: Shape = T::SHAPE.times(N);
+    const ELEMENT: Flow = T::FLOW;
     const WIDTH: Option<usize> = <[T] as EncodeItems<E, C>>::WIDTH;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -100,6 +101,7 @@ impl<R: ReadEnd, const N: usize> ReadEnd for Full<R, N> {
 
 impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, const N: usize> DecodeItems<'de, E, C> for [T; N] {
     const SHAPE: Shape = T::SHAPE.times(N);
+    const ELEMENT: Flow = T::FLOW;
     const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -38,6 +38,7 @@ impl<I: IntoIterator + Clone> Count for Iter<I> {
 impl<I: IntoIterator<Item = T> + Clone, T: Encode<E::Codec, C>, E: Elements, C: Copy> EncodeItems<E, C> for Iter<I> {
     const SHAPE: Shape = Shape { two_pass: true, ..Shape::UNKNOWN };
     const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+    const ELEMENT: Flow = T::FLOW;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {

@@ -29,6 +29,7 @@ macro_rules! plain {
             Self: Encode<$Codec, C>,
         {
             const SHAPE: Shape = <Self as Encode<$Codec, C>>::SHAPE;
+            const FLOW: Flow = <Self as Encode<$Codec, C>>::FLOW;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write(&self, Plain($order, _): Plain<O, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -47,6 +48,7 @@ macro_rules! plain {
             Self: Decode<'de, $Codec, C>,
         {
             const SHAPE: Shape = <Self as Decode<'de, $Codec, C>>::SHAPE;
+            const FLOW: Flow = <Self as Decode<'de, $Codec, C>>::FLOW;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn read(Plain($order, _): Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {

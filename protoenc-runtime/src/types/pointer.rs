@@ -14,12 +14,14 @@ macro_rules! encode_through {
     ($([$($lifetime:lifetime)?] $pointer:ty $(: $bound:path)?),*) => {$(
         impl<$($lifetime,)? T: Encode<Plain<O, F>, C> + ?Sized $(+ $bound)?, O, F, C> Encode<Plain<O, F>, C> for $pointer {
             const SHAPE: Shape = Shape::UNKNOWN;
+            const FLOW: Flow = T::FLOW;
             const MAGIC: &'static [u8] = T::MAGIC;
             const NAME: Option<Names> = T::NAME;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write(&self, codec: Plain<O, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
                 match T::NAME {
+                    Some(_) if const { T::FLOW.has_bits } => out.outline_bits(move |out| T::write(self, codec, ctx, out)),
                     Some(_) => out.outline(#[cfg_attr(not(debug_assertions), inline(always))] move |out| T::write(self, codec, ctx, out)),
                     None => T::write(self, codec, ctx, out),
                 }
@@ -38,7 +40,7 @@ macro_rules! encode_through {
         }
 
         impl<$($lifetime,)? T: Count + ?Sized $(+ $bound)?> Count for $pointer {
-            const CONSTANT: bool = T::CONSTANT;
+            const LEN: Option<usize> = T::LEN;
             const RUNS_USER_CODE: bool = T::RUNS_USER_CODE;
 
             #[inline]
@@ -51,6 +53,7 @@ macro_rules! encode_through {
 
         impl<$($lifetime,)? T: EncodeItems<E, C> + ?Sized $(+ $bound)?, E, C> EncodeItems<E, C> for $pointer {
             const WIDTH: Option<usize> = T::WIDTH;
+            const ELEMENT: Flow = T::ELEMENT;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
@@ -115,19 +118,21 @@ macro_rules! decode_through {
     ($([$($lifetime:lifetime)?] $pointer:ty $(: $bound:path)? = $wrap:path, $unbox:expr),*) => {$(
         impl<'de, $($lifetime,)? T: Decode<'de, Plain<O, F>, C> $(+ $bound)?, O, F, C> Decode<'de, Plain<O, F>, C> for $pointer {
             const SHAPE: Shape = Shape::UNKNOWN;
+            const FLOW: Flow = T::FLOW;
             const MAGIC: &'static [u8] = T::MAGIC;
             const NAME: Option<Names> = T::NAME;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn read(codec: Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
                 let outer = input.descend()?;
-                let value = input.outline(#[cfg_attr(not(debug_assertions), inline(always))] move |input| {
+                let read = core::convert::identity(#[cfg_attr(not(debug_assertions), inline(always))] move |input: &mut Input<'de, _>| {
                     if const { size_of::<T>() > LARGE } {
                         T::read_boxed(codec, ctx, input).map($unbox)
                     } else {
                         T::read(codec, ctx, input).map($wrap)
                     }
                 });
+                let value = if const { T::FLOW.has_bits } { input.outline_bits(read) } else { input.outline(read) };
                 input.ascend(outer);
                 value
             }
@@ -140,6 +145,7 @@ macro_rules! decode_through {
 
         impl<'de, $($lifetime,)? T: DecodeItems<'de, E, C> $(+ $bound)?, E, C> DecodeItems<'de, E, C> for $pointer {
             const WIDTH: Option<usize> = T::WIDTH;
+            const ELEMENT: Flow = T::ELEMENT;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {

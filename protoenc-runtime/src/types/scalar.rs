@@ -27,26 +27,28 @@ pub struct Computed;
 
 macro_rules! scalar {
     ([$($generics:tt)*] $type:ty, $len:literal, |$value:pat_param| $bytes:expr, |$read:pat_param, $start:pat_param, $input:ident| $make:expr) => {
-        impl<$($generics)* O, F, C> Encode<Plain<O, F>, C> for $type {
-            const SHAPE: Shape = Shape::exactly($len);
+        impl<$($generics)* O: Order, F, C> Encode<Plain<O, F>, C> for $type {
+            const SHAPE: Shape = Shape::of_bytes(O::LSB_FIRST, $len);
+            const FLOW: Flow = Flow::of_bytes(O::LSB_FIRST, $len);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn write(&self, _: Plain<O, F>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+            fn write(&self, Plain(order, _): Plain<O, F>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
                 let $value = self;
-                out.put_array::<$len>($bytes)
+                out.put_in::<O, $len>(order, $bytes)
             }
         }
 
-        impl<'de, $($generics)* O, F, C> Decode<'de, Plain<O, F>, C> for $type {
-            const SHAPE: Shape = Shape::exactly($len);
+        impl<'de, $($generics)* O: Order, F, C> Decode<'de, Plain<O, F>, C> for $type {
+            const SHAPE: Shape = Shape::of_bytes(O::LSB_FIRST, $len);
+            const FLOW: Flow = Flow::of_bytes(O::LSB_FIRST, $len);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn read(_: Plain<O, F>, _: C, $input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
-                let start = $input.mark();
-                let ($start, $read) = (start, *$input.take_array::<$len>()?);
+            fn read(Plain(order, _): Plain<O, F>, _: C, $input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+                let start = $input.bit_mark();
+                let ($start, $read) = (start.bytes, $input.take_in::<O, $len>(order)?);
                 let value: Outcome<Self> = $make;
                 if let (true, Ok(value)) = ($len > 0, &value) {
-                    $input.show(start, "", Some(value));
+                    $input.show_bits(start, "", Some(value));
                 }
                 value
             }

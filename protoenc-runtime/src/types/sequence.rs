@@ -11,6 +11,7 @@ impl<T> Count for [T] {
 
 impl<T: Encode<E::Codec, C>, E: Elements, C: Copy> EncodeItems<E, C> for [T] {
     const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+    const ELEMENT: Flow = T::FLOW;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
@@ -70,6 +71,7 @@ macro_rules! as_slice {
             $item: Encode<E::Codec, C>,
         {
             const WIDTH: Option<usize> = <[$item] as EncodeItems<E, C>>::WIDTH;
+            const ELEMENT: Flow = <$item as Encode<E::Codec, C>>::FLOW;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
@@ -100,6 +102,7 @@ mod owned {
 
     impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy> DecodeItems<'de, E, C> for Vec<T> {
         const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+        const ELEMENT: Flow = T::FLOW;
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
@@ -164,6 +167,7 @@ mod owned {
         ($($type:ty),*) => {$(
             impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy> DecodeItems<'de, E, C> for $type {
                 const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+                const ELEMENT: Flow = T::FLOW;
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
@@ -182,6 +186,7 @@ mod owned {
     /// Borrows bytes, and owns any other elements.
     impl<'de: 'a, 'a, T: Decode<'de, E::Codec, C> + Clone, E: Elements, C: Copy> DecodeItems<'de, E, C> for Cow<'a, [T]> {
         const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+        const ELEMENT: Flow = T::FLOW;
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {

@@ -6,6 +6,7 @@ macro_rules! tuple {
     ($($T:ident $index:tt)*) => {
         impl<$($T: Encode<Plain<O, Closed>, C>,)* O: Copy, F, C: Copy> Encode<Plain<O, F>, C> for ($($T,)*) {
             const SHAPE: Shape = Shapes([$($T::SHAPE),*]).sum();
+            const FLOW: Flow = Flows([$($T::FLOW),*]).from(0);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write(&self, Plain(order, _): Plain<O, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
@@ -17,6 +18,7 @@ macro_rules! tuple {
 
         impl<'de, $($T: Decode<'de, Plain<O, Closed>, C>,)* O: Copy, F, C: Copy> Decode<'de, Plain<O, F>, C> for ($($T,)*) {
             const SHAPE: Shape = Shapes([$($T::SHAPE),*]).sum();
+            const FLOW: Flow = Flows([$($T::FLOW),*]).from(0);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn read(Plain(order, _): Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {

@@ -15,6 +15,7 @@ macro_rules! like_inner {
     () => {
         type Value = I::Value;
         const SHAPE: Shape = I::SHAPE;
+        const FLOW: Flow = I::FLOW;
         const MAX: u128 = I::MAX;
 
         #[cfg_attr(not(debug_assertions), inline(always))]
@@ -35,6 +36,10 @@ macro_rules! like_inner {
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn mask(self) -> [u8; 16] {
             self.0.mask()
+        }
+
+        fn is_little(self) -> bool {
+            self.0.is_little()
         }
     };
 }

@@ -104,6 +104,7 @@ impl<T: Integer, O: ByteOrder, const BYTES: usize, const BITS: u32, const SHIFT:
             input.mode.show(Line {
                 bytes: end - BYTES..end,
                 mask: (BITS as usize != 8 * BYTES).then_some(&mask),
+                lsb_first: !self.0.is_big(),
                 role: "",
                 value: Some(&value),
             });
@@ -144,6 +145,10 @@ impl<T: Integer, O: ByteOrder, C, const BYTES: usize, const BITS: u32, const SHI
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn mask(self) -> [u8; 16] {
         resized(&self.bytes(Self::ONES << SHIFT))
+    }
+
+    fn is_little(self) -> bool {
+        !self.0.is_big()
     }
 }
 

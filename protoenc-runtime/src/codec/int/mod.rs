@@ -22,6 +22,7 @@ pub trait Int<C>: Copy {
     /// The Rust integer that stands for it in expressions.
     type Value: Integer;
     const SHAPE: Shape;
+    const FLOW: Flow = Flow::BYTES;
     /// The largest value.
     const MAX: u128;
 
@@ -67,6 +68,11 @@ pub trait Int<C>: Copy {
         [0xff; 16]
     }
 
+    /// Whether the bits of its mask are counted from the bottom of each byte.
+    fn is_little(self) -> bool {
+        false
+    }
+
     /// A field's value as a number that it accepts.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn checked<T: ToInt + ?Sized>(self, value: &T, out: &Output<'_, impl Pass>) -> Outcome<Wide> {
@@ -88,11 +94,13 @@ pub trait Int<C>: Copy {
         ctx: C,
         input: &mut Input<'_, M>,
     ) -> Outcome<Wide> {
-        let (start, value) = (input.mark(), self.read(target, ctx, input)?);
-        if M::TRACED {
-            let (bytes, mask) = (start..input.mark(), self.mask());
+        let (start, value) = (input.bit_mark(), self.read(target, ctx, input)?);
+        if const { M::TRACED && Self::FLOW.has_bits } {
+            input.show_bits(start, role, Some(&value));
+        } else if M::TRACED {
+            let (bytes, mask) = (start.bytes..input.mark(), self.mask());
             let mask = mask.get(..bytes.len()).filter(|mask| mask.iter().any(|bits| *bits != 0xff));
-            input.mode.show(Line { bytes, mask, role, value: Some(&value) });
+            input.mode.show(Line { bytes, mask, lsb_first: self.is_little(), role, value: Some(&value) });
         }
         Ok(value)
     }

@@ -14,6 +14,8 @@ use super::prelude::*;
 
 const EMPTY_ELEMENT: &str = "an element takes no bytes, so the list cannot show how many it has";
 
+const FILL_IS_ELEMENT: &str = "the zeros that fill the list's last byte would read back as another element";
+
 /// Gives each element its codec.
 pub trait Elements: Copy {
     type Codec: Copy;
@@ -86,8 +88,8 @@ impl<K: Copy, F: Fn(usize) -> K + Copy> Identified for Indexed<F> {
 
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a list, so it has no count")]
 pub trait Count {
-    /// Whether the type fixes the count, as an array's does.
-    const CONSTANT: bool = false;
+    /// The count, if the type fixes it as an array's does.
+    const LEN: Option<usize> = None;
 
     /// Whether counting runs a user's code, which a trial must not.
     const RUNS_USER_CODE: bool = false;
@@ -118,14 +120,18 @@ pub trait Array {}
 
 impl<T: EncodeItems<E, C> + ?Sized, E, F: EndsList<T>, C> Encode<Items<E, F>, C> for T {
     const SHAPE: Shape = T::SHAPE;
+    const FLOW: Flow = if T::LEN.is_some() { T::ELEMENT.list(T::LEN) } else { T::ELEMENT.open_list() };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, Items(each, _): Items<E, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
-        if T::CONSTANT {
-            self.write_items(each, ctx, &mut Closed, out).map(drop)
-        } else {
-            self.write_items(each, ctx, &mut Open, out).map(drop)
+        if const { T::LEN.is_some() } {
+            return self.write_items(each, ctx, &mut Closed, out).map(drop);
         }
+        self.write_items(each, ctx, &mut Open, out)?;
+        if const { T::ELEMENT.least() < 8 } {
+            out.unambiguous(out.spare_bits() < T::ELEMENT.least(), FILL_IS_ELEMENT)?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -136,6 +142,7 @@ impl<T: EncodeItems<E, C> + ?Sized, E, F: EndsList<T>, C> Encode<Items<E, F>, C>
 
 impl<'de, T: DecodeItems<'de, E, C>, E, F: EndsList<T>, C> Decode<'de, Items<E, F>, C> for T {
     const SHAPE: Shape = T::SHAPE;
+    const FLOW: Flow = if T::LEN.is_some() { T::ELEMENT.list(T::LEN) } else { T::ELEMENT.open_list() };
     const MAX_LEN: usize = T::MAX_LEN;
 
     #[cfg_attr(not(debug_assertions), inline(always))]

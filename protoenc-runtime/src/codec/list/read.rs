@@ -11,6 +11,7 @@ use crate::codec::prelude::*;
 pub trait DecodeItems<'de, E, C>: Count + Sized {
     /// Of all the elements together.
     const SHAPE: Shape = Shape::UNKNOWN;
+    const ELEMENT: Flow = Flow::BYTES;
     /// Of one element, if it is a plain number.
     const WIDTH: Option<usize>;
     /// The most elements that the type has room for. It acts as a `max`.
@@ -110,24 +111,27 @@ pub(crate) fn walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy>(
 
 /// The same for a `keep` that may refuse an element. It also gets the element's offset.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn try_walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, M: Mode>(
+pub(crate) fn try_walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, R: ReadEnd, M: Mode>(
     (each, ctx): (E, C),
-    end: impl ReadEnd,
+    end: R,
     input: &mut Input<'de, M>,
     mut keep: impl FnMut(usize, T, usize, &Input<'de, M>) -> Outcome,
 ) -> Outcome<usize> {
     // A type of a fixed size cannot be recursive.
-    let outer = if const { T::SHAPE.fixed } { None } else { Some(input.descend()?) };
+    let outer = if const { T::SHAPE.is_exact() } { None } else { Some(input.descend()?) };
     let mut index = 0;
-    while !end.is_at(index, input)? {
+    // Elements narrower than a byte may be left in the last one.
+    while !end.is_at(index, input)?
+        || (const { R::IS_OPEN && T::FLOW.least() < 8 } && input.bits.len >= T::FLOW.least())
+    {
         if let (Some(count), true) = (end.count(), input.is_careful()) {
             // This only gives a better `needed()`.
             input.require((count - index).saturating_mul(T::SHAPE.min))?;
         }
-        let start = input.mark();
+        let start = input.bit_mark();
         input.begin_element(index);
         let kept = match T::read(each.at(index), ctx, input) {
-            Ok(element) => keep(index, element, start, input),
+            Ok(element) => keep(index, element, start.bytes, input),
             Err(stop) => Err(stop),
         };
         if let Err(stop) = kept {
@@ -135,7 +139,8 @@ pub(crate) fn try_walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, M
             return Err(stop);
         }
         input.end_element(index, false);
-        if const { T::SHAPE.min == 0 } && input.mark() == start {
+        let is_empty = if const { T::FLOW.has_bits } { input.is_at_bit(start) } else { input.mark() == start.bytes };
+        if const { T::SHAPE.min == 0 && T::FLOW.lead == 0 } && is_empty {
             end.empty_element(input)?;
         }
         index += 1;

@@ -11,6 +11,7 @@ use crate::codec::prelude::*;
 pub trait EncodeItems<E, C>: Count {
     /// Of all the elements together.
     const SHAPE: Shape = Shape::UNKNOWN;
+    const ELEMENT: Flow = Flow::BYTES;
     /// Of one element, if it is a plain number.
     const WIDTH: Option<usize>;
 
@@ -72,10 +73,14 @@ pub(crate) fn write_each<T: Encode<E::Codec, C>, E: Elements, C: Copy, W: WriteE
 ) -> Outcome<usize> {
     let mut index = 0;
     for item in items {
-        let start = out.mark();
+        let start = out.bit_mark();
         let mut result = T::write(core::borrow::Borrow::borrow(&item), each.at(index), ctx, out);
         if const { !W::IS_LAX || T::SHAPE.min == 0 } && result.is_ok() && !out.sizes() {
-            result = end.element(start, out);
+            // Bits move the mark only now and then.
+            let is_clear = const { W::IS_LAX && T::FLOW.has_bits } && out.bits_since(start) > 0;
+            if !is_clear {
+                result = end.element(start.bytes, out);
+            }
         }
         if let Err(stop) = result {
             out.unwind(Step::Index(index));

@@ -50,6 +50,7 @@ pub struct Reported;
 #[diagnostic::do_not_recommend]
 impl<T: ?Sized, C> Encode<Reported, C> for T {
     const SHAPE: Shape = Shape::EMPTY;
+    const FLOW: Flow = Flow::REPORTED;
     const MAGIC: &'static [u8] = UNKNOWN_MAGIC;
 
     fn write(&self, _: Reported, _: C, _: &mut Output<'_, impl Pass>) -> Outcome {
@@ -60,6 +61,7 @@ impl<T: ?Sized, C> Encode<Reported, C> for T {
 #[diagnostic::do_not_recommend]
 impl<'de, T, C> Decode<'de, Reported, C> for T {
     const SHAPE: Shape = Shape::EMPTY;
+    const FLOW: Flow = Flow::REPORTED;
     const MAGIC: &'static [u8] = UNKNOWN_MAGIC;
 
     fn read(_: Reported, _: C, _: &mut Input<'de, impl Mode>) -> Outcome<T> {

@@ -34,6 +34,14 @@ where
     write_counted::<Pair<'m, _, _>, _, _>(entries, map.entry_count(), codec, end, out)
 }
 
+/// As [`EncodeItems::ELEMENT`].
+pub const fn entry_flow<'m, L: MapEncode + 'm, K, C>() -> Flow
+where
+    Pair<'m, L::Key, L::Value>: Encode<K, C>,
+{
+    <Pair<'m, L::Key, L::Value> as Encode<K, C>>::FLOW
+}
+
 /// Writes `items`, which have to be as many as `count` says.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn write_counted<T: Encode<E::Codec, C>, E: Elements, C: Copy>(

@@ -91,6 +91,7 @@ macro_rules! __impl_wire {
         {
             const WIDTH: $crate::__private::Option<$crate::__private::usize> =
                 <[<Self as $crate::CollectionEncode>::Item] as $crate::__private::EncodeItems<__E, __C>>::WIDTH;
+            const ELEMENT: $crate::__private::Flow = <<Self as $crate::CollectionEncode>::Item as $crate::__private::Encode<__E::Codec, __C>>::FLOW;
 
             $crate::__impl_wire!(write_items |list, each, ctx, end, out| {
                 $crate::__collection::write_collection(list, (each, ctx), end, out)
@@ -114,6 +115,7 @@ macro_rules! __impl_wire {
                 $crate::__private::Encode<__E::Codec, __C>,
         {
             const WIDTH: $crate::__private::Option<$crate::__private::usize> = $crate::__private::None;
+            const ELEMENT: $crate::__private::Flow = $crate::__collection::entry_flow::<Self, __E::Codec, __C>();
 
             $crate::__impl_wire!(write_items |map, each, ctx, end, out| {
                 $crate::__collection::write_map(map, (each, ctx), end, out)
@@ -139,6 +141,7 @@ macro_rules! __impl_wire {
         {
             const WIDTH: $crate::__private::Option<$crate::__private::usize> =
                 <[$crate::__private::u8] as $crate::__private::EncodeItems<__E, __C>>::WIDTH;
+            const ELEMENT: $crate::__private::Flow = <[$crate::__private::u8] as $crate::__private::EncodeItems<__E, __C>>::ELEMENT;
 
             $crate::__impl_wire!(write_items |text, each, ctx, end, out| {
                 $crate::__private::EncodeItems::write_items($crate::__collection::AsText::as_text(text), each, ctx, end, out)
@@ -194,6 +197,8 @@ macro_rules! __impl_wire {
             Self: $crate::__private::EncodeItems<$crate::__collection::EachPlain<__O>, __C>,
         {
             const SHAPE: $crate::__private::Shape = $crate::__private::Shape::UNKNOWN;
+            const FLOW: $crate::__private::Flow =
+                <Self as $crate::__private::EncodeItems<$crate::__collection::EachPlain<__O>, __C>>::ELEMENT.open_list();
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn write(
@@ -217,6 +222,8 @@ macro_rules! __impl_wire {
             Self: $crate::__private::DecodeItems<'__de, $crate::__collection::EachPlain<__O>, __C>,
         {
             const SHAPE: $crate::__private::Shape = $crate::__private::Shape::UNKNOWN;
+            const FLOW: $crate::__private::Flow =
+                <Self as $crate::__private::DecodeItems<'__de, $crate::__collection::EachPlain<__O>, __C>>::ELEMENT.open_list();
             const MAX_LEN: $crate::__private::usize =
                 <Self as $crate::__private::DecodeItems<'__de, $crate::__collection::EachPlain<__O>, __C>>::MAX_LEN;
 
@@ -240,6 +247,7 @@ macro_rules! __impl_wire {
         {
             const WIDTH: $crate::__private::Option<$crate::__private::usize> =
                 $crate::__collection::decoded_width::<__T, __E, __C>();
+            const ELEMENT: $crate::__private::Flow = __T::FLOW;
             const CAPACITY: $crate::__private::usize = <Self as $crate::CollectionDecode>::MAX_ITEMS;
             const MAX_LEN: $crate::__private::usize =
                 $crate::__collection::max_len(<Self as $crate::CollectionDecode>::MAX_ITEMS, __T::SHAPE);

@@ -104,6 +104,7 @@ where
     C: Copy + Send + Sync + 'a,
 {
     const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+    const ELEMENT: Flow = T::FLOW.bytewise();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {

@@ -1,0 +1,172 @@
+//! Writing bits. They gather in a word, which is stored when it is full or reaches a byte boundary.
+
+use super::{Output, Pass, Sizing};
+use crate::error::Outcome;
+use crate::layout::{BitCursor, BitMark, Order, PIECE, Word, lowest};
+
+impl<P: Pass> Output<'_, P> {
+    /// Writes the lowest `width` bits of `value`.
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    pub(crate) fn put_bits(&mut self, lsb_first: bool, value: u128, width: u32) -> Outcome {
+        let mut left = width;
+        while left > 0 {
+            let len = left.min(PIECE);
+            self.put_piece(lsb_first, (value >> if lsb_first { width - left } else { left - len }) as Word, len)?;
+            left -= len;
+        }
+        Ok(())
+    }
+
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    fn put_piece(&mut self, lsb_first: bool, value: Word, width: u32) -> Outcome {
+        if self.sizes() {
+            return self.add_bits(width.into());
+        }
+        if u32::from(self.state.bits.len) + width > Word::BITS {
+            self.store_bits()?;
+        }
+        let (bits, value) = (&mut self.state.bits, lowest(value, width));
+        bits.word =
+            if lsb_first { lowest(bits.word, bits.len.into()) | value << bits.len } else { bits.word << width | value };
+        (bits.len, bits.lsb_first) = (bits.len + width as u8, lsb_first);
+        if bits.len % 8 == 0 { self.store_bits() } else { Ok(()) }
+    }
+
+    /// Stores the whole bytes among the gathered bits.
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    fn store_bits(&mut self) -> Outcome {
+        let BitCursor { word, len, lsb_first, .. } = self.state.bits;
+        let bytes = if lsb_first { word.to_le_bytes() } else { word.rotate_right(len.into()).to_be_bytes() };
+        if lsb_first {
+            self.state.bits.word = word.wrapping_shr((len & !7).into());
+        }
+        self.state.bits.len = len % 8;
+        match bytes.get(..usize::from(len / 8)).unwrap_or_default() {
+            // This saves a call where the length is not a constant.
+            &[byte] => self.put_array([byte]),
+            whole => self.put_block(whole),
+        }
+    }
+
+    /// Adds to the size, in the size pass.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn add_bits(&mut self, width: u64) -> Outcome {
+        let len = width.saturating_add(self.state.bits.len.into());
+        self.state.bits.len = (len % 8) as u8;
+        self.add_small(usize::try_from(len / 8).unwrap_or(usize::MAX))
+    }
+
+    /// Writes an array, on a byte boundary or wherever the order lets it flow.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_in<O: Order, const N: usize>(&mut self, _: O, bytes: [u8; N]) -> Outcome {
+        if const { O::LSB_FIRST.is_none() } {
+            self.put_array(bytes)
+        } else {
+            self.put_flowing(O::LSB_FIRST == Some(true), &bytes)
+        }
+    }
+
+    /// Writes bytes from wherever the bits have got to.
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    pub(crate) fn put_flowing(&mut self, lsb_first: bool, bytes: &[u8]) -> Outcome {
+        if self.state.bits.len == 0 {
+            return self.put_block(bytes);
+        }
+        bytes.iter().try_for_each(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |byte| self.put_piece(lsb_first, (*byte).into(), 8),
+        )
+    }
+
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    pub(crate) fn put_zero_bits(&mut self, lsb_first: bool, width: u64) -> Outcome {
+        if self.sizes() {
+            return self.add_bits(width);
+        }
+        let head = width.min(self.spare_bits().into());
+        self.put_bits(lsb_first, 0, head as u32)?;
+        self.put_zeros(usize::try_from((width - head) / 8).unwrap_or(usize::MAX))?;
+        self.put_bits(lsb_first, 0, ((width - head) % 8) as u32)
+    }
+
+    /// How many bits are missing from the current byte.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn spare_bits(&self) -> u8 {
+        self.state.bits.len.wrapping_neg() % 8
+    }
+
+    /// Writes zeros up to the next byte boundary.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn fill_byte(&mut self) -> Outcome {
+        self.fill_from(BitMark { bytes: 0, bits: 0 })
+    }
+
+    /// Writes zeros up to a whole number of bytes from `start`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn fill_from(&mut self, start: BitMark) -> Outcome {
+        let bits = self.state.bits;
+        self.put_bits(bits.lsb_first, 0, (start.bits.wrapping_sub(bits.len) % 8).into())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn bit_mark(&self) -> BitMark {
+        BitMark { bytes: self.mark(), bits: self.state.bits.len }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn bits_since(&self, start: BitMark) -> u64 {
+        let bytes = (self.mark() - start.bytes) as u64;
+        bytes.saturating_mul(8).saturating_add(self.state.bits.len.into()) - u64::from(start.bits)
+    }
+
+    /// Sets the lowest `width` bits of `value` among the zeros that were written from `gap` on.
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    pub(crate) fn fill_bits(&mut self, gap: BitMark, lsb_first: bool, value: u128, width: u32) -> Outcome {
+        if self.sizes() {
+            return Ok(());
+        }
+        self.store_bits()?;
+        let (mut index, mut used, mut left) = (gap.bytes + usize::from(gap.bits / 8), u32::from(gap.bits % 8), width);
+        while left > 0 {
+            let len = left.min(8 - used);
+            let own = lowest((value >> if lsb_first { width - left } else { left - len }) as Word, len);
+            let (byte, bits) = (own << if lsb_first { used } else { 8 - used - len }, &mut self.state.bits);
+            match self.window.written().get_mut(index) {
+                Some(stored) => *stored |= byte as u8,
+                None => bits.word |= if lsb_first { byte } else { byte >> (8 - bits.len) },
+            }
+            (index, used, left) = (index + 1, 0, left - len);
+        }
+        Ok(())
+    }
+
+    /// As [`measure`](Self::measure), in bits, for what starts after `before` bits from a byte boundary.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn measure_bits(&mut self, before: u64, body: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome) -> Outcome<u64> {
+        let mut width = 0;
+        self.measure(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |out| {
+                out.state.bits.len = (before % 8) as u8;
+                let start = out.bit_mark();
+                body(out).map(|()| width = out.bits_since(start))
+            },
+        )?;
+        Ok(width)
+    }
+
+    /// As [`outline`](Self::outline), which by itself starts and ends on a byte boundary.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn outline_bits(&mut self, body: impl FnOnce(&mut Output<'_, P>) -> Outcome) -> Outcome {
+        let mut bits = self.state.bits;
+        self.outline(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |out| {
+                out.state.bits = bits;
+                body(out).map(|()| bits = out.state.bits)
+            },
+        )?;
+        self.state.bits = bits;
+        Ok(())
+    }
+}
