@@ -65,7 +65,7 @@ fn alternatives(attrs: &Attrs, errors: &Errors) {
     for group in [ORDERS, SOURCES, ENDS, LENGTHS, FORMS, PRESENCES, TAG | OTHER] {
         conflict(attrs, group, group, errors);
     }
-    conflict(attrs, REST, ENDS, errors);
+    conflict(attrs, REST, CSTR | NUL_PADDED, errors);
     conflict(attrs, LEN | LEN_IS, NUL_PADDED, errors);
     conflict(attrs, OTHER, WHEN, errors);
     conflict(attrs, BITFLAGS, NULL | PRESENCES, errors);

@@ -59,7 +59,7 @@ pub fn element_of(ty: &Type) -> Option<&Type> {
     match pointee(ty) {
         Type::Array(array) => Some(&array.elem),
         Type::Slice(slice) => Some(&slice.elem),
-        ty => argument(ty, &["Vec", "List"]),
+        ty => argument(ty, &["Vec", "List", "Lazy"]),
     }
 }
 

@@ -10,6 +10,8 @@ pub struct Around<'a> {
     pub lsb_first: bool,
     /// Whether a length encloses it, so that it may take all the bytes that are left.
     pub open: bool,
+    /// Whether the length of its type ends with it.
+    pub is_last: bool,
     /// The computed fields that hold its count and its tag.
     pub counted_by: Option<usize>,
     pub tagged_by: Option<usize>,
@@ -18,6 +20,11 @@ pub struct Around<'a> {
 }
 
 impl Around<'_> {
+    /// The place of a list that has a count or a terminator: open if a length ends with it.
+    pub fn end(&self) -> Place {
+        if self.open || self.is_last { Place::Open } else { Place::Closed }
+    }
+
     pub fn place(&self) -> Place {
         match self.tagged_by {
             Some(field) => Place::External { field, is_open: self.open },

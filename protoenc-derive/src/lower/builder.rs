@@ -82,6 +82,7 @@ impl<'b> Builder<'b> {
             order: self.lowering.order(attrs, scope, &self.type_order(visible)),
             lsb_first: self.container.lsb_first.is_some(),
             open: false,
+            is_last: false,
             counted_by: None,
             tagged_by: None,
             reserved: (0, 0),

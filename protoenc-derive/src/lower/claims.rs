@@ -16,6 +16,8 @@ pub struct Claims {
     pub subjects: Vec<(usize, Subject)>,
     /// The fields that are last in an earlier length's range, and so end where it ends.
     open: Vec<usize>,
+    /// The field with which the type's own length ends.
+    last: Option<usize>,
     /// Whether one has a mistake, so that some other field may lack the length, count or tag meant for it.
     pub failed: bool,
 }
@@ -24,6 +26,7 @@ impl Claims {
     /// Gives a field what earlier computed fields provide.
     pub fn apply<'a>(&self, field: usize, attrs: &Attrs, mut around: Around<'a>) -> Around<'a> {
         around.open |= self.open.contains(&field);
+        around.is_last = self.last == Some(field);
         for (computed, subject) in self.subjects.iter().filter(|(computed, _)| *computed < field) {
             match subject {
                 Subject::Count(list) if *list == field && !attrs.has(ENDS) => around.counted_by = Some(*computed),
@@ -94,7 +97,11 @@ impl Builder<'_> {
     }
 
     pub fn claims(&self, attrs: &[Attrs], sound: &[bool]) -> Claims {
-        let mut claims = Claims::default();
+        let has_filler =
+            |own: &Attrs| own.magic_after.is_some() || own.pad_after.is_some() || own.align_after.is_some();
+        let last = attrs.iter().rposition(|own| own.skip.is_none());
+        let last = last.filter(|last| self.container.len.is_some() && !has_filler(&attrs[*last]));
+        let mut claims = Claims { last, ..Claims::default() };
         for field in (0..attrs.len()).filter(|field| attrs[*field].has(SOURCES) || attrs[*field].broken) {
             match self.errors.muted_if(!sound[field], || self.subject(field, attrs)) {
                 Some(subject) if attrs[field].has(SOURCES) => {

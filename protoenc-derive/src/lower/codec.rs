@@ -114,10 +114,10 @@ impl Lowering<'_> {
         };
         let (form, elements) = (self.form(attrs, around), || Box::new(self.elements(attrs, around)));
         if let Some(count) = &attrs.count {
-            return Codec::Counted(self.int(&count.value, attrs, around), options, elements());
+            return Codec::Counted(self.int(&count.value, attrs, around), options, elements(), around.end());
         }
         if let Some(count) = &attrs.count_is {
-            return Codec::CountIs(self.size(&count.value, 0, around.scope), options.limits, elements());
+            return Codec::CountIs(self.size(&count.value, 0, around.scope), options.limits, elements(), around.end());
         }
         if let Some(room) = &attrs.nul_padded {
             return Codec::NulPadded(self.size(&room.value, 0, around.scope), form.unwrap_or(Codec::Raw).into());
@@ -125,9 +125,11 @@ impl Lowering<'_> {
         match (terminator, form, around.counted_by) {
             (Some(terminator), Some(form), _) => Codec::Delimited(terminator, options.limits, form.into()),
             (Some(_), None, _) if attrs.cstr.is_some() => Codec::NulTerminated(options.limits),
-            (Some(terminator), None, _) => Codec::Until(terminator, options.limits, elements()),
+            (Some(terminator), None, _) => Codec::Until(terminator, options.limits, elements(), around.end()),
             (None, Some(form), _) => form,
-            (None, None, Some(field)) => Codec::CountIs(Amount::CountOf(field), options.limits, elements()),
+            (None, None, Some(field)) => {
+                Codec::CountIs(Amount::CountOf(field), options.limits, elements(), around.end())
+            }
             (None, None, None) if attrs.each.is_some() => Codec::Items(elements(), around.place()),
             (None, None, None) => Codec::Plain(around.order.clone(), around.place()),
         }
@@ -164,6 +166,7 @@ impl Lowering<'_> {
                 scope,
                 order: self.order(&attrs, scope, &around.order),
                 open: false,
+                is_last: false,
                 counted_by: None,
                 tagged_by: None,
                 reserved,

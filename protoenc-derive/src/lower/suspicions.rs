@@ -30,7 +30,9 @@ const BARE_OPTION: &str = "an `Option` must say when it is `None`: add `null = .
 const NO_SOURCE: &str = "a `Computed` field must say what it holds: add `repr = INT` and one of `len_of`, `count_of`, \
                          `tag_of`, `checksum` and `value`";
 const NOT_COPIED: &str =
-    "a `protoenc::List` can keep only `ctx` and `index` for the expressions in `each(...)`: use a `Vec`";
+    "a `protoenc::List` or `Lazy` can keep only `ctx` and `index` for the expressions in `each(...)`: use a `Vec`";
+const UNKNOWN_END: &str = "the end of a `protoenc::Lazy` must be known without reading it: add `len = INT`, \
+                           `len_is = expr` or `rest`, make it the last field in a length, or use a `protoenc::List`";
 const NO_DEFAULT: &str =
     "an element that `when` leaves out needs a value: add `default = expr`, or implement `Default`";
 const UNSUITED: &str = "this type does not suit its attributes: name a codec for it with `with = Type`";
@@ -112,6 +114,7 @@ impl Lowering<'_> {
                 blame(ty, NO_SOURCE)
             }
             Takes::Integer => unless(spelling::is_integer(ty), NOT_AN_INTEGER),
+            Takes::List if spelling::is_named(ty, &["Lazy"]) && codec.is_closed() => blame(ty, UNKNOWN_END),
             Takes::List if matches!(codec, Codec::Items(_, Place::Closed)) && needs_an_end(ty) => {
                 blame(ty, ENDLESS_LIST)
             }
@@ -132,6 +135,7 @@ impl Lowering<'_> {
         match place {
             Place::External { .. } => return blame(ty, NOT_TAGGED),
             Place::Open if spelling::is_text(ty) => return None,
+            Place::Closed if spelling::is_named(ty, &["Lazy"]) => return blame(ty, UNKNOWN_END),
             Place::Closed if needs_an_end(ty) => return blame(ty, ENDLESS_LIST),
             Place::Open | Place::Closed => {}
         }
@@ -161,7 +165,7 @@ impl Lowering<'_> {
             (None, _) => blame(ty, unless_option(ty, NOT_A_LIST)),
             (_, Some(Type::Slice(_))) if self.decodes => blame(ty, BORROWED_SLICE),
             (_, Some(_)) if self.decodes => blame(ty, REFERENCE),
-            (Some(element), _) if spelling::is_named(ty, &["List"]) => within(ty, NOT_COPIED, descend(element)),
+            (Some(element), _) if spelling::is_named(ty, &["List", "Lazy"]) => within(ty, NOT_COPIED, descend(element)),
             (Some(element), _) => descend(element),
         }
     }

@@ -23,10 +23,10 @@ pub enum Codec {
     LenIs(Amount, Limits, Box<Codec>),
     /// With the later parts that it has to leave bytes for, which are set once the whole body is lowered.
     Rest(OnceCell<Range<usize>>, Limits, Box<Codec>),
-    Counted(Int, PrefixOptions, Box<Codec>),
-    CountIs(Amount, Limits, Box<Codec>),
+    Counted(Int, PrefixOptions, Box<Codec>, Place),
+    CountIs(Amount, Limits, Box<Codec>, Place),
     NulTerminated(Limits),
-    Until(Bytes, Limits, Box<Codec>),
+    Until(Bytes, Limits, Box<Codec>, Place),
     Delimited(Bytes, Limits, Box<Codec>),
     NulPadded(Amount, Box<Codec>),
     /// Gives each element of the enclosing list this codec.
@@ -139,16 +139,18 @@ impl Codec {
             Self::Rest(_, limits, inner) =>
                 ("Rest", Any, Varies, "{2} in the remaining bytes{1}",
                     &[P::Kept(self.kept().start, self.kept().end), P::Limits(limits), P::Inner(inner)]),
-            Self::Counted(int, options, each) =>
-                ("Counted", List, Sum, "count{0}, then {1}", &[P::Prefix(int, options), P::Inner(each)]),
+            Self::Counted(int, options, each, place) =>
+                ("Counted", List, Sum, "count{0}, then {1}",
+                    &[P::Prefix(int, options), P::Inner(each), P::Place(place)]),
             // A `count_of` field has a row of its own in the table.
-            Self::CountIs(count, limits, each) =>
+            Self::CountIs(count, limits, each, place) =>
                 ("CountIs", List, Sum, if matches!(count, Amount::CountOf(_)) { "{2}{1}" } else { "{0}{1} {2}" },
-                    &[P::Expected(count), P::Limits(limits), P::Inner(each)]),
+                    &[P::Expected(count), P::Limits(limits), P::Inner(each), P::Place(place)]),
             Self::NulTerminated(limits) =>
                 ("NulTerminated", Text, Varies, "{text}{0}, then a NUL", &[P::Limits(limits)]),
-            Self::Until(end, limits, each) =>
-                ("Until", List, Varies, "{2}{1}, then {0}", &[P::Bytes(end), P::Limits(limits), P::Inner(each)]),
+            Self::Until(end, limits, each, place) =>
+                ("Until", List, Varies, "{2}{1}, then {0}",
+                    &[P::Bytes(end), P::Limits(limits), P::Inner(each), P::Place(place)]),
             Self::Delimited(end, limits, inner) =>
                 ("Delimited", Any, Varies, "{2}{1}, then {0}", &[P::Bytes(end), P::Limits(limits), P::Inner(inner)]),
             Self::NulPadded(room, inner) =>

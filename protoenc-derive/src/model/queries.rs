@@ -1,7 +1,7 @@
 //! Questions about a codec, answered from its description.
 
 use super::codec::{Codec, Parameter, Size};
-use super::{Amount, Int};
+use super::{Amount, Int, Place};
 use crate::expr::Expr;
 
 impl Codec {
@@ -18,6 +18,11 @@ impl Codec {
     pub fn int(&self) -> Option<&Int> {
         let first = *self.describe().parameters.first()?;
         if let Parameter::Int(int) | Parameter::Prefix(int, _) = first { Some(int) } else { None }
+    }
+
+    /// Whether its value has to show where it ends.
+    pub fn is_closed(&self) -> bool {
+        self.describe().parameters.iter().any(|parameter| matches!(parameter, Parameter::Place(Place::Closed)))
     }
 
     /// Whether this codec, one inside it or a filler of theirs is `wanted`.

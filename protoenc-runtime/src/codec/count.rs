@@ -1,6 +1,7 @@
 //! `count` and `count_is`: a list with a known number of elements.
 
 use super::limits::Limit;
+use super::list::Locates;
 use super::prefix::{Prefix, Scaling};
 use super::prelude::*;
 use super::{DecodeItems, EncodeItems, Int, ReadEnd, WriteEnd};
@@ -52,9 +53,9 @@ impl<H: Head> WriteEnd for AfterHead<H> {
     }
 }
 
-/// `count = INT`.
+/// `count = INT`. `F` is [`Open`] if a length ends with the list.
 #[derive(Clone, Copy, Default)]
-pub struct Counted<P, E>(pub P, pub E);
+pub struct Counted<P, E, F>(pub P, pub E, pub F);
 
 impl<I: Int<C>, L: Limit, S: Scaling, C: Copy> Head for (Prefix<I, L, S>, C) {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -64,7 +65,7 @@ impl<I: Int<C>, L: Limit, S: Scaling, C: Copy> Head for (Prefix<I, L, S>, C) {
     }
 }
 
-impl<T, I: Int<C>, L: Limit, S: Scaling, E, C: Copy> Encode<Counted<Prefix<I, L, S>, E>, C> for T
+impl<T, I: Int<C>, L: Limit, S: Scaling, E, F, C: Copy> Encode<Counted<Prefix<I, L, S>, E, F>, C> for T
 where
     T: EncodeItems<E, C> + ?Sized,
 {
@@ -72,20 +73,21 @@ where
     const FLOW: Flow = I::FLOW.then(T::ELEMENT.list(T::LEN));
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, codec: Counted<Prefix<I, L, S>, E>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+    fn write(&self, codec: Counted<Prefix<I, L, S>, E, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         self.write_items(codec.1, ctx, &mut AfterHead((codec.0, ctx)), out).map(drop)
     }
 }
 
-impl<'de, T, I: Int<C>, L: Limit, S: Scaling, E, C: Copy> Decode<'de, Counted<Prefix<I, L, S>, E>, C> for T
+impl<'de, T, I: Int<C>, L: Limit, S: Scaling, E, F, C: Copy> Decode<'de, Counted<Prefix<I, L, S>, E, F>, C> for T
 where
     T: DecodeItems<'de, E, C>,
+    F: Locates<T::Reads>,
 {
     const SHAPE: Shape = I::SHAPE.then(T::SHAPE);
     const FLOW: Flow = I::FLOW.then(T::ELEMENT.list(T::LEN));
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(codec: Counted<Prefix<I, L, S>, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+    fn read(codec: Counted<Prefix<I, L, S>, E, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let (start, count) = (input.mark(), codec.0.read("count", ctx, input)?);
         check_capacity(count, T::CAPACITY, start, input)?;
         T::read_items(codec.1, ctx, count, input)
@@ -94,9 +96,9 @@ where
 
 /// `count_is = expr`, and the list of a `count_of`.
 #[derive(Clone, Copy, Default)]
-pub struct CountIs<A, L, E>(pub A, pub L, pub E);
+pub struct CountIs<A, L, E, F>(pub A, pub L, pub E, pub F);
 
-impl<A: Amount, L: Limit> Head for CountIs<A, L, ()> {
+impl<A: Amount, L: Limit> Head for CountIs<A, L, (), ()> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(self, count: usize, out: &mut Output<'_, impl Pass>) -> Outcome {
         self.1.check_given(count, self.0, out)
@@ -111,27 +113,33 @@ const fn shape(count: Option<usize>, width: Option<usize>, otherwise: Shape) -> 
     }
 }
 
-impl<T: EncodeItems<E, C> + ?Sized, A: Amount, L: Limit, E, C> Encode<CountIs<A, L, E>, C> for T {
+impl<T: EncodeItems<E, C> + ?Sized, A: Amount, L: Limit, E, F, C> Encode<CountIs<A, L, E, F>, C> for T {
     const SHAPE: Shape = shape(A::SIZE, T::WIDTH, T::SHAPE);
     const FLOW: Flow = T::ELEMENT.list(if T::LEN.is_some() { T::LEN } else { A::SIZE });
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(
         &self,
-        CountIs(given, limits, each): CountIs<A, L, E>,
+        CountIs(given, limits, each, _): CountIs<A, L, E, F>,
         ctx: C,
         out: &mut Output<'_, impl Pass>,
     ) -> Outcome {
-        self.write_items(each, ctx, &mut AfterHead(CountIs(given, limits, ())), out).map(drop)
+        self.write_items(each, ctx, &mut AfterHead(CountIs(given, limits, (), ())), out).map(drop)
     }
 }
 
-impl<'de, T: DecodeItems<'de, E, C>, A: Amount, L: Limit, E, C> Decode<'de, CountIs<A, L, E>, C> for T {
+impl<'de, T: DecodeItems<'de, E, C>, A: Amount, L: Limit, E, F: Locates<T::Reads>, C>
+    Decode<'de, CountIs<A, L, E, F>, C> for T
+{
     const SHAPE: Shape = shape(A::SIZE, T::WIDTH, T::SHAPE);
     const FLOW: Flow = T::ELEMENT.list(if T::LEN.is_some() { T::LEN } else { A::SIZE });
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(CountIs(given, limits, each): CountIs<A, L, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+    fn read(
+        CountIs(given, limits, each, _): CountIs<A, L, E, F>,
+        ctx: C,
+        input: &mut Input<'de, impl Mode>,
+    ) -> Outcome<T> {
         T::read_items(each, ctx, limits.read_given(given, input)?, input)
     }
 }

@@ -33,8 +33,10 @@ pub use int::{
 };
 pub use length::{Len, LenIs, Rest};
 pub use limits::Limits;
-pub(crate) use list::{Array, Identified, count_of, try_walk, uniform, walk, width, write_each};
-pub use list::{Count, DecodeItems, Each, Elements, EncodeItems, Indexed, Items, ReadEnd, WriteEnd};
+pub(crate) use list::{
+    Array, Identified, count_of, needs_count, read_element, try_walk, uniform, walk, width, write_each,
+};
+pub use list::{Count, DecodeItems, Each, Eagerly, Elements, EncodeItems, Indexed, Items, Lazily, ReadEnd, WriteEnd};
 pub use optional::{Null, NullBytes, Optional, SomeIf, Trailing, UseDefault, When, is_some};
 pub use prefix::{Prefix, Scale};
 pub use repr::Repr;

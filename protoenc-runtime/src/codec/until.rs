@@ -2,6 +2,7 @@
 
 use super::length::{read_enclosed, write_enclosed};
 use super::limits::Limit;
+use super::list::{Locates, Reads};
 use super::prelude::*;
 use super::{DecodeItems, EncodeItems, ReadEnd, WriteEnd};
 use crate::raw::Text;
@@ -95,6 +96,33 @@ impl ReadEnd for Terminator {
     }
 }
 
+/// The end of a list that is read later, which then has to check its least count and take its terminator.
+#[derive(Clone, Copy)]
+struct Pending {
+    terminator: Terminator,
+    min: u64,
+}
+
+impl ReadEnd for Pending {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn byte_len(self, input: &Input<'_, impl Mode>) -> Outcome<usize> {
+        self.terminator.byte_len(input)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_at(self, index: usize, input: &Input<'_, impl Mode>) -> Outcome<bool> {
+        self.terminator.is_at(index, input)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, count: usize, start: usize, input: &mut Input<'_, impl Mode>) -> Outcome {
+        if (count as u64) < self.min {
+            return Err(input.fail(start, Cause::Limit(DecodeErrorKind::TooShort, count as u64, self.min)));
+        }
+        self.terminator.take(input)
+    }
+}
+
 /// Refuses an element at whose start a reader would see the terminator. For an element shorter than the terminator,
 /// that depends on what follows it. Bytes need no such care, as they are searched in one go.
 #[derive(Clone, Copy)]
@@ -142,14 +170,14 @@ impl<L: Limit, const OF_BYTES: bool> WriteEnd for Guard<L, OF_BYTES> {
 
 /// `until = b".."` on a list. Its limits count elements.
 #[derive(Clone, Copy, Default)]
-pub struct Until<B, L, E>(pub B, pub L, pub E);
+pub struct Until<B, L, E, F>(pub B, pub L, pub E, pub F);
 
-impl<T: EncodeItems<E, C> + ?Sized, B: Literal, L: Limit, E, C> Encode<Until<B, L, E>, C> for T {
+impl<T: EncodeItems<E, C> + ?Sized, B: Literal, L: Limit, E, F, C> Encode<Until<B, L, E, F>, C> for T {
     const FLOW: Flow = T::ELEMENT.bytewise();
     const SHAPE: Shape = shape(B::BYTES);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&self, Until(_, limits, each): Until<B, L, E>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+    fn write(&self, Until(_, limits, each, _): Until<B, L, E, F>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         let (start, terminator) = (out.mark(), Terminator::of::<B>(limits));
         if const { matches!(T::WIDTH, Some(1)) } {
             let mut guard = Guard::<L, true> { terminator: B::BYTES, limits, undecided: 0 };
@@ -164,13 +192,19 @@ impl<T: EncodeItems<E, C> + ?Sized, B: Literal, L: Limit, E, C> Encode<Until<B, 
     }
 }
 
-impl<'de, T: DecodeItems<'de, E, C>, B: Literal, L: Limit, E, C> Decode<'de, Until<B, L, E>, C> for T {
+impl<'de, T: DecodeItems<'de, E, C>, B: Literal, L: Limit, E, F: Locates<T::Reads>, C> Decode<'de, Until<B, L, E, F>, C>
+    for T
+{
     const FLOW: Flow = T::ELEMENT.bytewise();
     const SHAPE: Shape = shape(B::BYTES);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(Until(_, limits, each): Until<B, L, E>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
+    fn read(Until(_, limits, each, _): Until<B, L, E, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let (start, terminator) = (input.mark(), Terminator::of::<B>(limits).within(T::CAPACITY));
+        if const { T::Reads::IS_LAZY } {
+            let (min, _) = input.amount(limits.range())?;
+            return T::read_items(each, ctx, Pending { terminator, min }, input);
+        }
         let list = T::read_items(each, ctx, terminator, input)?;
         limits.verify(list.count() as u64, start, input)?;
         terminator.take(input).map(|()| list)

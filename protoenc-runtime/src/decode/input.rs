@@ -1,5 +1,6 @@
 //! The cursor that codecs read from, and its ways to fail.
 
+use super::bookmark::Element;
 use super::{Mode, Reader};
 use crate::error::{BAD_AMOUNT, Cause, DecodeError, DecodeErrorKind, Outcome, Site, Stop};
 use crate::layout::{BitCursor, Empties, Rivals, Shape};
@@ -7,7 +8,8 @@ use crate::layout::{BitCursor, Empties, Rivals, Shape};
 /// Each primitive checks its own bounds; [`require`](Self::require) lets the optimiser drop those checks.
 pub struct Input<'de, M> {
     pub(crate) reader: Reader<'de>,
-    pub(super) site: Site,
+    pub(crate) site: Site,
+    pub(crate) element: Element,
     pub(crate) bits: BitCursor,
     pub(crate) mode: M,
 }
@@ -15,7 +17,7 @@ pub struct Input<'de, M> {
 impl<'de, M: Mode> Input<'de, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn new(reader: Reader<'de>, mode: M) -> Self {
-        Self { reader, site: Site::NONE, bits: BitCursor::EMPTY, mode }
+        Self { reader, site: Site::NONE, element: Element::NONE, bits: BitCursor::EMPTY, mode }
     }
 
     /// The offset of the next byte.
@@ -149,7 +151,12 @@ impl<'de, M: Mode> Input<'de, M> {
     /// Counts an element that took no bytes against what the input so far pays for.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn count_empty(&mut self) -> Outcome {
-        self.reader.notes.empties = self.reader.notes.empties.then(Empties::ONE, self.mark());
+        self.count_empties(Empties::ONE)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn count_empties(&mut self, empties: Empties) -> Outcome {
+        self.reader.notes.empties = self.reader.notes.empties.then(empties, self.mark());
         if self.reader.notes.empties.are_allowed() {
             return Ok(());
         }

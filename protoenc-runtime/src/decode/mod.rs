@@ -2,6 +2,7 @@
 
 #[doc(hidden)]
 mod bits;
+mod bookmark;
 mod calls;
 mod extended;
 #[doc(hidden)]
@@ -15,6 +16,7 @@ mod reader;
 mod show;
 mod source;
 
+pub(crate) use bookmark::{Bookmark, Element};
 pub use calls::{Borrowing, WireDecode};
 pub use input::Input;
 pub use mode::Mode;
@@ -26,6 +28,7 @@ pub use show::{Shown, ViaDebug, ViaNothing};
 pub use source::Source;
 #[cfg(feature = "alloc")]
 pub(crate) use source::read;
+pub(crate) use source::reconcile;
 
 use crate::error::{Names, Outcome};
 use crate::layout::{Big, Closed, Endian, Flow, Little, NoOrder, Open, Plain, Shape};

@@ -1,5 +1,6 @@
 //! Values inside values: their path for errors, and the limits on their depth and their stack.
 
+use super::bookmark::Element;
 use super::{Decode, Input, Mode, Reader, WireDecode};
 use crate::error::{Cause, DecodeErrorKind, Names, Outcome, Site, Step, Stop};
 use crate::layout::{SMALL, Whole};
@@ -10,7 +11,7 @@ use crate::raw::stack_position;
 pub(crate) struct Stack {
     /// Where the stack was at the last level, or zero before the first.
     position: usize,
-    left: usize,
+    pub(super) left: usize,
     /// A bit for each derived type that has descended. Two types may share one, which only makes the check stricter.
     types: u64,
     /// The reader's `depth_left` at the last descent.
@@ -22,6 +23,12 @@ impl Stack {
     pub(crate) const fn new(limit: usize) -> Self {
         Self { position: 0, left: limit, types: 0, depth_left: 0 }
     }
+
+    /// The same limit, against which every level counts as nothing: the position stays zero.
+    #[inline]
+    pub(super) const fn unmeasured(self) -> Self {
+        Self { position: 0, types: u64::MAX, ..self }
+    }
 }
 
 impl<'de, M: Mode> Input<'de, M> {
@@ -32,7 +39,7 @@ impl<'de, M: Mode> Input<'de, M> {
         if M::TRACED {
             self.mode.enter(Step::Site(self.site));
         }
-        self.reader.depth_left = depth_left.wrapping_sub(1);
+        (self.reader.depth_left, self.element) = (depth_left.wrapping_sub(1), Element::NONE);
         let result = if depth_left == 0 { Err(self.too_deep()) } else { body(self) };
         if M::TRACED {
             self.mode.leave();
@@ -95,7 +102,7 @@ impl<'de, M: Mode> Input<'de, M> {
             self.reader.notes.is_too_deep = true;
             return Err(self.too_deep());
         }
-        (self.reader.stack.position, self.reader.stack.left) = (position, outer.left - level);
+        (self.reader.stack.position, self.reader.stack.left) = (outer.position - level, outer.left - level);
         Ok(outer)
     }
 

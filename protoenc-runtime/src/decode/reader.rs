@@ -28,7 +28,7 @@ pub(crate) struct Notes {
     /// What `last` has said of the element that has just been read.
     pub(crate) was_last: bool,
     /// Whether nesting has been refused. A careful pass takes other amounts of stack, so it may not find that again.
-    pub(super) is_too_deep: bool,
+    pub(crate) is_too_deep: bool,
 }
 
 impl Notes {

@@ -140,13 +140,21 @@ fn diagnose<'de, T: WireDecode<'de>>(
     ctx: T::Context,
     (exact, was_too_deep): (bool, bool),
 ) -> DecodeError {
-    let mut error = match Source::new(bytes).max_depth(max_depth).max_stack(max_stack).careful::<T>(ctx, exact) {
-        Err(error) if !(was_too_deep && error.needed().is_some()) => return error,
-        _ if was_too_deep => DecodeError::new(DecodeErrorKind::TooDeep),
-        _ => DecodeError::custom("a codec or an expression refused the input once, but not a second time"),
-    };
-    error.path_mut().enclose(Step::Site(name::<T>()));
-    error
+    let found = Source::new(bytes).max_depth(max_depth).max_stack(max_stack).careful::<T>(ctx, exact).err();
+    reconcile(found, was_too_deep).unwrap_or_else(|mut error| {
+        error.path_mut().enclose(Step::Site(name::<T>()));
+        error
+    })
+}
+
+/// What a careful pass has `found`, if that is why the fast pass failed. Otherwise the reason, which has no path yet.
+#[inline]
+pub(crate) fn reconcile(found: Option<DecodeError>, was_too_deep: bool) -> Result<DecodeError, DecodeError> {
+    match found {
+        Some(error) if !(was_too_deep && error.needed().is_some()) => Ok(error),
+        _ if was_too_deep => Err(DecodeError::new(DecodeErrorKind::TooDeep)),
+        _ => Err(DecodeError::custom("a codec or an expression refused the input once, but not a second time")),
+    }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -34,10 +34,20 @@ impl Empties {
     fn balance(self, offset: usize) -> isize {
         self.count.saturating_sub((offset as isize).saturating_mul(PER_BYTE))
     }
-}
 
-#[cfg(feature = "alloc")]
-impl Empties {
+    /// This many in one place.
+    #[inline]
+    pub(crate) fn many(count: usize) -> Self {
+        let count = isize::try_from(count).unwrap_or(isize::MAX);
+        Self { count, unpaid: count }
+    }
+
+    /// A start at `offset`, where the bytes before pay for nothing, and this many elements have been paid for.
+    #[inline]
+    pub(crate) fn apart(offset: usize, prepaid: usize) -> Self {
+        Self { count: (offset as isize).saturating_mul(PER_BYTE).saturating_sub_unsigned(prepaid), ..Self::NONE }
+    }
+
     /// The same count with no history, so that [`since`](Self::since) sees only what comes next.
     #[inline]
     pub(crate) fn restarted(self) -> Self {

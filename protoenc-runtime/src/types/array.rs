@@ -100,6 +100,7 @@ impl<R: ReadEnd, const N: usize> ReadEnd for Full<R, N> {
 }
 
 impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, const N: usize> DecodeItems<'de, E, C> for [T; N] {
+    type Reads = Eagerly;
     const SHAPE: Shape = T::SHAPE.times(N);
     const ELEMENT: Flow = T::FLOW;
     const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);

@@ -60,9 +60,4 @@ impl<I: IntoIterator<Item = T> + Clone, T: Encode<E::Codec, C>, E: Elements, C: 
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-const fn needs_count<W: WriteEnd>(_: &W) -> bool {
-    W::NEEDS_COUNT
-}
-
 plain!(Encode items [I,] Iter<I>, HasEnd);

@@ -18,7 +18,7 @@ mod tuple;
 #[cfg(feature = "alloc")]
 pub use encoded::Encoded;
 pub use iter::*;
-pub use list::{List, ListIter};
+pub use list::{Lazy, LazyIter, List, ListIter};
 pub use scalar::Computed;
 
 /// Makes the plain layout of a type stand for another codec, which `$codec` builds from the byte order `$order`.

@@ -124,8 +124,12 @@ macro_rules! decode_through {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn read(codec: Plain<O, F>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
-                let outer = input.descend()?;
+                let (outer, site) = (input.descend()?, input.site);
                 let read = core::convert::identity(#[cfg_attr(not(debug_assertions), inline(always))] move |input: &mut Input<'de, _>| {
+                    // A `Lazy` needs the name of its field. A derived type has names of its own.
+                    if const { T::NAME.is_none() } {
+                        input.site = site;
+                    }
                     if const { size_of::<T>() > LARGE } {
                         T::read_boxed(codec, ctx, input).map($unbox)
                     } else {
@@ -144,6 +148,7 @@ macro_rules! decode_through {
         }
 
         impl<'de, $($lifetime,)? T: DecodeItems<'de, E, C> $(+ $bound)?, E, C> DecodeItems<'de, E, C> for $pointer {
+            type Reads = T::Reads;
             const WIDTH: Option<usize> = T::WIDTH;
             const ELEMENT: Flow = T::ELEMENT;
 

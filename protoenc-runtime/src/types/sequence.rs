@@ -101,6 +101,7 @@ mod owned {
     as_slice!([T,] Vec<T>, T, Vec::as_slice);
 
     impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy> DecodeItems<'de, E, C> for Vec<T> {
+        type Reads = Eagerly;
         const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
         const ELEMENT: Flow = T::FLOW;
 
@@ -166,6 +167,7 @@ mod owned {
     macro_rules! from_vec {
         ($($type:ty),*) => {$(
             impl<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy> DecodeItems<'de, E, C> for $type {
+                type Reads = Eagerly;
                 const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
                 const ELEMENT: Flow = T::FLOW;
 
@@ -185,6 +187,7 @@ mod owned {
 
     /// Borrows bytes, and owns any other elements.
     impl<'de: 'a, 'a, T: Decode<'de, E::Codec, C> + Clone, E: Elements, C: Copy> DecodeItems<'de, E, C> for Cow<'a, [T]> {
+        type Reads = Eagerly;
         const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
         const ELEMENT: Flow = T::FLOW;
 

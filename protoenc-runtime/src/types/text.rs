@@ -177,6 +177,7 @@ macro_rules! byte_lists {
         where
             Self: FromText<'de>,
         {
+            type Reads = Eagerly;
             const WIDTH: Option<usize> = Some(1);
 
             #[cfg_attr(not(debug_assertions), inline(always))]

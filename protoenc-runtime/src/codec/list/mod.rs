@@ -5,8 +5,8 @@ mod write;
 
 use core::any::TypeId;
 
-pub use read::{DecodeItems, ReadEnd};
-pub(crate) use read::{try_walk, walk};
+pub use read::{DecodeItems, Eagerly, Lazily, Locates, ReadEnd, Reads};
+pub(crate) use read::{read_element, try_walk, walk};
 pub use write::{EncodeItems, WriteEnd};
 pub(crate) use write::{count_of, write_each};
 
@@ -95,6 +95,12 @@ pub trait Count {
     const RUNS_USER_CODE: bool = false;
 
     fn count(&self) -> usize;
+}
+
+/// Whether a list that ends in this way is written after its count.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) const fn needs_count<W: WriteEnd>(_: &W) -> bool {
+    W::NEEDS_COUNT
 }
 
 /// The elements of an array, or of a list that takes all that is left.

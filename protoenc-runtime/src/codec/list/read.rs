@@ -2,13 +2,15 @@
 
 use super::{Count, EMPTY_ELEMENT, Elements};
 use crate::codec::prelude::*;
+use crate::decode::Element;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a list that can be decoded",
-    note = "`count`, `until` and `each` decode into an array, a `Vec` or a `protoenc::List`",
+    note = "`count`, `until` and `each` decode into an array, a `Vec`, a `protoenc::List` or a `protoenc::Lazy`",
     note = "an `Option` of one also needs `null = ...`, `some_if = ...` or `trailing`"
 )]
 pub trait DecodeItems<'de, E, C>: Count + Sized {
+    type Reads: Reads;
     /// Of all the elements together.
     const SHAPE: Shape = Shape::UNKNOWN;
     const ELEMENT: Flow = Flow::BYTES;
@@ -34,8 +36,41 @@ pub trait DecodeItems<'de, E, C>: Count + Sized {
     }
 }
 
-/// How a reader finds the end of a list. Any bytes that mark it are left unread.
-pub trait ReadEnd: Copy {
+/// When a list reads its elements: [`Eagerly`] or [`Lazily`].
+pub trait Reads {
+    const IS_LAZY: bool;
+}
+
+/// While its message is decoded.
+pub struct Eagerly;
+
+/// Later. It takes all that is left of the enclosing length, and calls [`ReadEnd::finish`] itself.
+pub struct Lazily;
+
+impl Reads for Eagerly {
+    const IS_LAZY: bool = false;
+}
+
+impl Reads for Lazily {
+    const IS_LAZY: bool = true;
+}
+
+/// Whether a list with a count or a terminator can be decoded in this place. It is [`Open`] if a length ends with it.
+#[diagnostic::on_unimplemented(
+    message = "the end of a `Lazy` must be known without reading it",
+    label = "this field's end depends on its elements",
+    note = "add `len = INT`, `len_is = expr` or `rest`, make it the last field in a length, or use a `protoenc::List`"
+)]
+pub trait Locates<R> {}
+
+#[diagnostic::do_not_recommend]
+impl<R> Locates<R> for Open {}
+
+#[diagnostic::do_not_recommend]
+impl Locates<Eagerly> for Closed {}
+
+/// How a reader finds the end of a list. Any bytes that mark it are left unread. A `Lazy` keeps one.
+pub trait ReadEnd: Copy + Send + Sync + 'static {
     /// Whether the list takes all that is left of the enclosing length.
     const IS_OPEN: bool = false;
 
@@ -50,6 +85,12 @@ pub trait ReadEnd: Copy {
 
     /// Whether the list ends before the element with this index.
     fn is_at(self, index: usize, input: &Input<'_, impl Mode>) -> Outcome<bool>;
+
+    /// Takes the bytes that mark the end of the `count` elements from `start` on.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn finish(self, _count: usize, _start: usize, _input: &mut Input<'_, impl Mode>) -> Outcome {
+        Ok(())
+    }
 
     /// Judges an element that has taken no bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -128,25 +169,36 @@ pub(crate) fn try_walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, R
             // This only gives a better `needed()`.
             input.require((count - index).saturating_mul(T::SHAPE.min))?;
         }
-        let start = input.bit_mark();
-        input.begin_element(index);
-        let kept = match T::read(each.at(index), ctx, input) {
-            Ok(element) => keep(index, element, start.bytes, input),
-            Err(stop) => Err(stop),
-        };
-        if let Err(stop) = kept {
-            input.end_element(index, true);
-            return Err(stop);
-        }
-        input.end_element(index, false);
-        let is_empty = if const { T::FLOW.has_bits } { input.is_at_bit(start) } else { input.mark() == start.bytes };
-        if const { T::SHAPE.min == 0 && T::FLOW.lead == 0 } && is_empty {
-            end.empty_element(input)?;
-        }
+        read_element((each, ctx), (end, index), input, &mut keep)?;
         index += 1;
     }
     if let Some(outer) = outer {
         input.ascend(outer);
     }
     Ok(index)
+}
+
+/// Reads one element. It goes to `keep`, since returning it would cost a debug build more copies on the stack.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn read_element<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, M: Mode>(
+    (each, ctx): (E, C),
+    (end, index): (impl ReadEnd, usize),
+    input: &mut Input<'de, M>,
+    keep: &mut impl FnMut(usize, T, usize, &Input<'de, M>) -> Outcome,
+) -> Outcome {
+    let start = input.bit_mark();
+    input.begin_element(index);
+    input.element = Element::at(index);
+    let kept = match T::read(each.at(index), ctx, input) {
+        Ok(element) => keep(index, element, start.bytes, input),
+        Err(stop) => Err(stop),
+    };
+    if let Err(stop) = kept {
+        input.end_element(index, true);
+        return Err(stop);
+    }
+    input.end_element(index, false);
+    input.element = Element::NONE;
+    let is_empty = if const { T::FLOW.has_bits } { input.is_at_bit(start) } else { input.mark() == start.bytes };
+    if const { T::SHAPE.min == 0 && T::FLOW.lead == 0 } && is_empty { end.empty_element(input) } else { Ok(()) }
 }

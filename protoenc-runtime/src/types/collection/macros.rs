@@ -174,6 +174,7 @@ macro_rules! __impl_wire {
         where
             Self: $crate::TextDecode<'__de>,
         {
+            type Reads = $crate::__private::Eagerly;
             const WIDTH: $crate::__private::Option<$crate::__private::usize> = $crate::__private::Some(1);
             const CAPACITY: $crate::__private::usize = <Self as $crate::TextDecode<'__de>>::MAX_BYTES;
             const MAX_LEN: $crate::__private::usize = <Self as $crate::TextDecode<'__de>>::MAX_BYTES;
@@ -245,6 +246,7 @@ macro_rules! __impl_wire {
             for<'__any> Self: $crate::CollectionDecode<Item = __T>,
             __T: $crate::__private::Decode<'__de, __E::Codec, __C>,
         {
+            type Reads = $crate::__private::Eagerly;
             const WIDTH: $crate::__private::Option<$crate::__private::usize> =
                 $crate::__collection::decoded_width::<__T, __E, __C>();
             const ELEMENT: $crate::__private::Flow = __T::FLOW;

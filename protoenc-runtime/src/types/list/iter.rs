@@ -8,7 +8,7 @@ use super::{Contents, List};
 
 impl<'a, T> List<'a, T> {
     /// The elements, by value: cloned from the slice, or decoded from the input.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn iter(&self) -> ListIter<'a, T> {
         ListIter(match self.0 {
             Contents::Slice(items) => Walk::Slice(items.iter()),
@@ -64,22 +64,4 @@ impl<T: Clone> ExactSizeIterator for ListIter<'_, T> {}
 
 impl<T: Clone> FusedIterator for ListIter<'_, T> {}
 
-impl<'a, T: Clone> IntoIterator for List<'a, T> {
-    type Item = T;
-    type IntoIter = ListIter<'a, T>;
-
-    #[inline]
-    fn into_iter(self) -> ListIter<'a, T> {
-        self.iter()
-    }
-}
-
-impl<'a, T: Clone> IntoIterator for &List<'a, T> {
-    type Item = T;
-    type IntoIter = ListIter<'a, T>;
-
-    #[inline]
-    fn into_iter(self) -> ListIter<'a, T> {
-        self.iter()
-    }
-}
+into_iterator!(List, ListIter, T);

@@ -1,18 +1,56 @@
 //! Lists that borrow.
 
+/// Makes a list from each type that holds a slice.
+macro_rules! from_slices {
+    ($list:ident) => {
+        from_slices!($list: [] [T], [const N: usize] [T; N]);
+        #[cfg(feature = "alloc")]
+        from_slices!($list: [] alloc::vec::Vec<T>);
+    };
+    ($list:ident: $([$($generics:tt)*] $holder:ty),*) => {$(
+        impl<'a, T, $($generics)*> From<&'a $holder> for $list<'a, T> {
+            fn from(items: &'a $holder) -> Self {
+                Self::new(items)
+            }
+        }
+    )*};
+}
+
+/// Lets a `for` loop take a list, or a reference to one.
+macro_rules! into_iterator {
+    ($list:ident, $iter:ident, $item:ty) => {
+        into_iterator!(@for $list<'a, T>, $iter, $item);
+        into_iterator!(@for &$list<'a, T>, $iter, $item);
+    };
+    (@for $list:ty, $iter:ident, $item:ty) => {
+        impl<'a, T: Clone> IntoIterator for $list {
+            type Item = $item;
+            type IntoIter = $iter<'a, T>;
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn into_iter(self) -> $iter<'a, T> {
+                self.iter()
+            }
+        }
+    };
+}
+
 mod iter;
+mod lazy;
 mod view;
 
 use core::fmt;
 
 pub use iter::ListIter;
+pub use lazy::{Lazy, LazyIter};
 
 use self::view::View;
 use super::prelude::*;
 
 /// A list that allocates nothing: a slice on the way out, and a checked view of the input on the way in.
 ///
-/// Decoding checks every element, and iterating decodes them again. A decoded list is encoded as one copy if the
+/// Decoding checks every element, and iterating decodes them again; a [`Lazy`] does both in one pass.
+/// A decoded list is encoded as one copy if the
 /// field has the same `each(...)` as the one that it came from, and neither has a context or a run-time expression.
 ///
 /// ```
@@ -35,9 +73,10 @@ enum Contents<'a, T> {
     View(View<'a, T>),
 }
 
-always_copy!([T] List<'_, T>);
+always_copy!([T] List<'_, T> = Self::new(&[]));
 always_copy!([T] Contents<'_, T>);
 always_copy!([T] View<'_, T>);
+from_slices!(List);
 
 impl<'a, T> List<'a, T> {
     /// A list of the elements of a slice.
@@ -59,31 +98,6 @@ impl<'a, T> List<'a, T> {
     #[inline]
     pub const fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-}
-
-impl<T> Default for List<'_, T> {
-    fn default() -> Self {
-        Self::new(&[])
-    }
-}
-
-impl<'a, T> From<&'a [T]> for List<'a, T> {
-    fn from(items: &'a [T]) -> Self {
-        Self::new(items)
-    }
-}
-
-impl<'a, T, const N: usize> From<&'a [T; N]> for List<'a, T> {
-    fn from(items: &'a [T; N]) -> Self {
-        Self::new(items)
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl<'a, T> From<&'a alloc::vec::Vec<T>> for List<'a, T> {
-    fn from(items: &'a alloc::vec::Vec<T>) -> Self {
-        Self::new(items)
     }
 }
 
@@ -133,10 +147,7 @@ impl<T: Encode<E::Codec, C>, E: Identified, C: Copy> EncodeItems<E, C> for List<
     fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
         match &self.0 {
             Contents::Slice(items) => items.write_items(each, ctx, end, out),
-            Contents::View(view) => {
-                end.begin(view.len, out)?;
-                view.write((each, ctx), end, out).map(|()| view.len)
-            }
+            Contents::View(view) => view.write((each, ctx), end, out),
         }
     }
 }

@@ -3,23 +3,27 @@
 use core::any::{TypeId, type_name};
 
 use super::{Contents, List};
-use crate::decode::{Careful, Fast, Reader, Report, Stack};
+use crate::decode::{Careful, Element, Fast, Reader, Report};
 use crate::raw::Erased;
 use crate::types::prelude::*;
 
-pub(super) struct View<'a, T> {
-    bytes: &'a [u8],
+/// Room for a bookmark, and for 32 bytes of context.
+pub(super) const LIST_WORDS: usize = 10;
+
+/// Elements that are known to decode. `S` is what their reader keeps from one to the next.
+pub(super) struct View<'a, T, S = (), const WORDS: usize = LIST_WORDS> {
+    /// Its bytes go on to the end of the enclosing length, since an element may look ahead.
+    pub(super) elements: Erased<'a, T, S, WORDS>,
     pub(super) len: usize,
-    /// The layout in which `bytes` can be copied to any place.
-    layout: Option<fn() -> TypeId>,
-    /// Decodes the element with an index at an offset, and gives the offset after it.
-    element: Erased<'a, T>,
+    pub(super) byte_len: usize,
+    /// The layout in which the bytes can be copied to any place.
+    pub(super) layout: Option<fn() -> TypeId>,
 }
 
-impl<'a, T> View<'a, T> {
+impl<'a, T, S: Default, const WORDS: usize> View<'a, T, S, WORDS> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn items(&self) -> Decoded<'a, T> {
-        Decoded { element: self.element, offset: 0, indexes: 0..self.len }
+    pub(super) fn items(&self) -> Decoded<'a, T, S, WORDS> {
+        Decoded { elements: self.elements, state: S::default(), indexes: 0..self.len }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -28,13 +32,15 @@ impl<'a, T> View<'a, T> {
         (each, ctx): (E, C),
         end: &mut W,
         out: &mut Output<'_, impl Pass>,
-    ) -> Outcome
+    ) -> Outcome<usize>
     where
         T: Encode<E::Codec, C>,
     {
+        end.begin(self.len, out)?;
         let is_copied = self.layout.zip(layout::<E, C>()).is_some_and(|(own, wanted)| own() == wanted());
         if is_copied && (W::IS_LAX || out.sizes()) {
-            return out.put_block(self.bytes);
+            out.put_block(self.elements.rest().get(..self.byte_len).unwrap_or_default())?;
+            return Ok(self.len);
         }
         out.outline_as::<true>(move |out| {
             if is_copied && !W::IS_LAX {
@@ -47,15 +53,17 @@ impl<'a, T> View<'a, T> {
                 let written = write_each::<T, _, _, _>(self.items(), (each, ctx), end, out)?;
                 out.confirm(written == self.len)
             })
-        })
+        })?;
+        Ok(self.len)
     }
 
     /// Copies the elements one by one, for a list whose end has to see where each starts.
     fn copy_each(&self, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome {
         let mut items = self.items();
         for index in 0..self.len {
-            let (from, start) = (items.offset, out.mark());
-            out.put_bytes(items.next().and_then(|_| self.bytes.get(from..items.offset)).ok_or_else(Stop::now)?)?;
+            let (unread, start) = (items.elements.rest(), out.mark());
+            let own = items.next().and_then(|_| unread.get(..unread.len() - items.elements.rest().len()));
+            out.put_bytes(own.ok_or_else(Stop::now)?)?;
             end.element(start, out).inspect_err(|_| out.unwind(Step::Index(index)))?;
         }
         Ok(())
@@ -63,31 +71,41 @@ impl<'a, T> View<'a, T> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn layout<E: Identified, C>() -> Option<fn() -> TypeId> {
+pub(super) fn layout<E: Identified, C>() -> Option<fn() -> TypeId> {
     // `TypeId` would need the context to be `'static`.
     E::ID.filter(|_| size_of::<C>() == 0 && type_name::<C>() == type_name::<()>())
 }
 
+/// Whether the bytes that have just been read mean the same anywhere, given the count of empty elements before them.
+/// A copy is not checked again, so nothing in it may depend on its place or on the bytes after it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn can_move(before: Empties, input: &Input<'_, impl Mode>) -> bool {
+    let Reader { whole, notes, .. } = input.reader;
+    let reach = input.reader.open_rivals().map_or(0, |rivals| rivals.reach(whole)).max(notes.reach);
+    !input.reader.anchored.get()
+        && notes.open_within.is_none()
+        && reach <= input.mark()
+        && notes.empties.count == before.count
+}
+
 /// The elements of a view.
-pub(super) struct Decoded<'a, T> {
-    element: Erased<'a, T>,
-    offset: usize,
+pub(super) struct Decoded<'a, T, S = (), const WORDS: usize = LIST_WORDS> {
+    elements: Erased<'a, T, S, WORDS>,
+    state: S,
     pub(super) indexes: core::ops::Range<usize>,
 }
 
-impl<T> Iterator for Decoded<'_, T> {
+impl<T, S, const WORDS: usize> Iterator for Decoded<'_, T, S, WORDS> {
     type Item = T;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<T> {
-        let decoded = self.element.call(self.offset, self.indexes.next()?);
-        let Some((item, offset)) = decoded else {
+        let item = self.elements.take(self.indexes.next()?, &mut self.state);
+        if item.is_none() {
             // Only a codec that changes its mind gets here.
             self.indexes.start = self.indexes.end;
-            return None;
-        };
-        self.offset = offset;
-        Some(item)
+        }
+        item
     }
 }
 
@@ -103,12 +121,13 @@ where
     E: Identified + Send + Sync + 'a,
     C: Copy + Send + Sync + 'a,
 {
+    type Reads = Eagerly;
     const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
     const ELEMENT: Flow = T::FLOW.bytewise();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
-        let Reader { rest, whole, owner, notes: before, .. } = input.reader;
+        let (bookmark, rest, empties) = (input.bookmark(), input.rest(), input.reader.notes.empties);
         let was_anchored = input.reader.anchored.replace(false);
         let numbers = match const { width::<E, _>(T::NUMBER) } {
             Some(width) => end.take_numbers(width, input)?.map(|bytes| bytes.len() / width),
@@ -118,45 +137,32 @@ where
             Some(len) => len,
             None => walk::<T, _, _>((each, ctx), end, input, |_, _| {})?,
         };
-        // A copy is not checked again, so nothing in it may depend on its place or on the bytes after it.
-        let (is_anchored, notes) = (input.reader.anchored.get(), input.reader.notes);
-        input.reader.anchored.set(is_anchored || was_anchored);
-        let reach = input.reader.open_rivals().map_or(0, |rivals| rivals.reach(whole)).max(notes.reach);
-        let can_move = !is_anchored
-            && notes.open_within.is_none()
-            && reach <= input.mark()
-            && notes.empties.count == before.empties.count;
-        let element = Erased::new(
+        let layout = layout::<E, C>().filter(|_| can_move(empties, input));
+        input.reader.anchored.set(input.reader.anchored.get() || was_anchored);
+        let elements = Erased::new(
+            rest,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            move |offset: usize, index: usize| {
-                // The nesting was checked on the first pass.
-                let mut reader = Reader::new(whole, u32::MAX, Stack::new(usize::MAX), owner);
-                (reader.rest, reader.lengths) = (rest.get(offset..)?, 1);
-                reader.notes.jumps = Jumps::CHECKED;
-                let (item, left) = if SMALL {
+            move |rest, index, (): &mut ()| {
+                if SMALL {
                     let report = Report::new();
-                    read_again(each.at(index), ctx, reader, Careful::<true>(&report))
-                        .map_err(|_| report.error(0))
-                        .ok()?
+                    let input = bookmark.reread(rest, Careful::<true>(&report));
+                    read_again((each, ctx), index, input).map_err(|_| report.error(0)).ok()
                 } else {
-                    read_again(each.at(index), ctx, reader, Fast).ok()?
-                };
-                Some((item, rest.len() - left))
+                    read_again((each, ctx), index, bookmark.reread(rest, Fast)).ok()
+                }
             },
         );
-        let bytes = rest.get(..rest.len() - input.rest().len()).unwrap_or_default();
-        Ok(Self(Contents::View(View { bytes, len, layout: layout::<E, C>().filter(|_| can_move), element })))
+        Ok(Self(Contents::View(View { elements, len, byte_len: rest.len() - input.rest().len(), layout })))
     }
 }
 
-/// An element, and how many bytes follow it.
+/// An element, and the bytes that follow it.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn read_again<'de, T: Decode<'de, K, C>, K, C>(
-    codec: K,
-    ctx: C,
-    reader: Reader<'de>,
-    mode: impl Mode,
-) -> Outcome<(T, usize)> {
-    let mut input = Input::new(reader, mode);
-    Ok((T::read(codec, ctx, &mut input)?, input.rest().len()))
+fn read_again<'de, T: Decode<'de, E::Codec, C>, E: Elements, C>(
+    (each, ctx): (E, C),
+    index: usize,
+    mut input: Input<'de, impl Mode>,
+) -> Outcome<(T, &'de [u8])> {
+    input.element = Element::at(index);
+    Ok((T::read(each.at(index), ctx, &mut input)?, input.rest()))
 }
