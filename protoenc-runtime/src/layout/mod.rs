@@ -26,7 +26,7 @@ pub use shape::{Shape, Shapes};
 pub use wide::{ToInt, Wide};
 
 /// Whether the profile asks for small code. All passes then share one copy of each field's code.
-pub(crate) const SMALL: bool = cfg!(small);
+pub const SMALL: bool = cfg!(small);
 
 /// The context of a type that takes none.
 #[diagnostic::on_unimplemented(

@@ -14,6 +14,8 @@ pub struct Shape {
     pub never_first: Option<u8>,
     /// Whether every value is known to stop a trial, so that none need be started.
     pub two_pass: bool,
+    /// Whether a value may hold enough numbers for a shuffle. If not, the processor is not asked whether it has one.
+    pub may_shuffle: bool,
 }
 
 impl Shape {
@@ -22,16 +24,16 @@ impl Shape {
 
     #[inline]
     pub const fn exactly(len: usize) -> Self {
-        Self { min: len, fixed: true, bits: 0, never_first: None, two_pass: false }
+        Self { min: len, fixed: true, bits: 0, never_first: None, two_pass: false, may_shuffle: len >= 16 }
     }
 
     #[inline]
     pub const fn at_least(min: usize) -> Self {
-        Self { min, fixed: false, bits: 0, never_first: None, two_pass: false }
+        Self { min, fixed: false, bits: 0, never_first: None, two_pass: false, may_shuffle: true }
     }
 
     pub const fn of_bits(bits: usize) -> Self {
-        Self { bits, ..Self::UNKNOWN }
+        Self { bits, may_shuffle: false, ..Self::UNKNOWN }
     }
 
     /// `len` bytes, which flow as bits if an [`Order`](super::Order) says so.
@@ -86,7 +88,15 @@ impl Shape {
         match self.min.checked_add(next.min) {
             Some(min) => {
                 let bits = if self.is_exact() && next.is_exact() { self.bits.wrapping_add(next.bits) } else { 0 };
-                Self { min, fixed: self.fixed && next.fixed, bits, two_pass: self.two_pass || next.two_pass, ..self }
+                let may_shuffle = self.may_shuffle || next.may_shuffle || min >= 16;
+                Self {
+                    min,
+                    fixed: self.fixed && next.fixed,
+                    two_pass: self.two_pass || next.two_pass,
+                    may_shuffle,
+                    bits,
+                    ..self
+                }
             }
             None => Self::at_least(usize::MAX),
         }
@@ -111,6 +121,7 @@ impl Shape {
             bits: if self.min == other.min && self.bits == other.bits { self.bits } else { 0 },
             never_first: None,
             two_pass: self.two_pass && other.two_pass,
+            may_shuffle: self.may_shuffle || other.may_shuffle,
         }
     }
 
