@@ -1,7 +1,7 @@
 //! The rules between the attributes on one type, variant, field or element.
 
 use crate::errors::{Errors, choices};
-use crate::expr::{byte_string, integer};
+use crate::expr::{bare, byte_string, integer};
 use crate::syntax::AttrSet;
 use crate::syntax::attrs::*;
 
@@ -24,6 +24,7 @@ pub fn field(attrs: &Attrs, errors: &Errors) -> bool {
         limits_leave_room(attrs, errors);
         null_has_a_prefix(attrs, errors);
         canonical_has_a_varint(attrs, errors);
+        values_are_of_their_kind(attrs, errors);
     });
     sound && errors.count() == before
 }
@@ -32,7 +33,11 @@ pub fn field(attrs: &Attrs, errors: &Errors) -> bool {
 pub fn container(attrs: &Attrs, errors: &Errors) {
     alternatives(attrs, errors);
     limits_leave_room(attrs, errors);
-    errors.muted_if(attrs.broken, || needs(attrs, PREFIX_OPTIONS, &[LEN], errors));
+    errors.muted_if(attrs.broken, || {
+        needs(attrs, PREFIX_OPTIONS, &[LEN], errors);
+        needs(attrs, INTO | FROM, &[VIA], errors);
+        values_are_of_their_kind(attrs, errors);
+    });
 }
 
 /// None of `these` may stand beside another attribute that is one of `those`.
@@ -62,13 +67,15 @@ fn only(attrs: &Attrs, owners: AttrSet, allowed: AttrSet, errors: &Errors) {
 
 /// Attributes that answer the same question exclude each other.
 fn alternatives(attrs: &Attrs, errors: &Errors) {
-    for group in [ORDERS, SOURCES, ENDS, LENGTHS, FORMS, PRESENCES, TAG | OTHER] {
+    for group in [ORDERS, SOURCES, ENDS, LENGTHS, FORMS, PRESENCES, FILLINGS, TAG | OTHER] {
         conflict(attrs, group, group, errors);
     }
     conflict(attrs, REST, CSTR | NUL_PADDED, errors);
     conflict(attrs, LEN | LEN_IS, NUL_PADDED, errors);
     conflict(attrs, OTHER, WHEN, errors);
-    conflict(attrs, BITFLAGS, NULL | PRESENCES, errors);
+    conflict(attrs, BITFLAGS, NULL | FLAG | PRESENCES | VIA, errors);
+    conflict(attrs, PADDED, REST | NUL_PADDED, errors);
+    conflict(attrs, UTF16, FORMS | EACH | LAST, errors);
 }
 
 fn skipped_is_nothing_else(attrs: &Attrs, errors: &Errors) {
@@ -76,11 +83,11 @@ fn skipped_is_nothing_else(attrs: &Attrs, errors: &Errors) {
 }
 
 fn computed_has_only_a_repr(attrs: &Attrs, errors: &Errors) {
-    only(attrs, SOURCES, ORDERS | PREFIX_OPTIONS | FILLERS | REPR | OVER | CANONICAL | WHEN | CTX, errors);
+    only(attrs, SOURCES, ORDERS | PREFIX_OPTIONS | FILLERS | REPR | OVER | UNCHECKED | CANONICAL | WHEN | CTX, errors);
 }
 
 fn forms_are_not_lists(attrs: &Attrs, errors: &Errors) {
-    if let (Some(form), Some(list)) = (attrs.first(FORMS), attrs.first(COUNT | COUNT_IS | EACH)) {
+    if let (Some(form), Some(list)) = (attrs.first(FORMS), attrs.first(COUNT | COUNT_IS | LAST | EACH)) {
         errors.at(form, format!("`{form}` would apply to the whole list beside `{list}`: move it into `each(...)`"));
     }
     conflict(attrs, CSTR | NUL_PADDED, EACH, errors);
@@ -90,6 +97,10 @@ fn companions(attrs: &Attrs, errors: &Errors) {
     needs(attrs, DEFAULT, &[WHEN, SKIP], errors);
     needs(attrs, CHECKSUM, &[OVER], errors);
     needs(attrs, OVER, &[CHECKSUM], errors);
+    needs(attrs, UNCHECKED, &[VALUE], errors);
+    needs(attrs, INTO | FROM, &[VIA], errors);
+    needs(attrs, FILL, &[PADDED], errors);
+    needs(attrs, OR_END, &[ALIGN_AFTER], errors);
     if let (Some(source), None) = (attrs.first(SOURCES), &attrs.repr) {
         errors.at(source, format!("`{source}` needs the integer that holds it: add `repr = INT`"));
     }
@@ -121,15 +132,30 @@ fn null_has_a_prefix(attrs: &Attrs, errors: &Errors) {
 }
 
 fn canonical_has_a_varint(attrs: &Attrs, errors: &Errors) {
-    let mut ints = [&attrs.repr, &attrs.len, &attrs.count].into_iter().flatten();
+    let mut ints = [&attrs.repr, &attrs.len, &attrs.count, &attrs.flag].into_iter().flatten();
     let has_forms = attrs.decimal.is_some() || ints.any(|int| !int.value.kind.is_fixed());
     if let (Some(canonical), false) = (&attrs.canonical, has_forms) {
         errors.at(&canonical.name, "`canonical` goes with a varint or `decimal`, which have longer forms to refuse");
     }
 }
 
-/// Whether a field describes its own layout, so that its type's `each(...)` does not apply. `decimal` alone does not
-/// count: digits need a length or a terminator, and can take that from the type.
+/// Refuses what another library's attribute of the same name takes.
+fn values_are_of_their_kind(attrs: &Attrs, errors: &Errors) {
+    if let Some(until) = attrs.until.as_ref().filter(|until| matches!(bare(&until.value), syn::Expr::Closure(_))) {
+        errors.at(
+            &until.name,
+            "`until` takes the bytes of a terminator: for a list whose last element says so, use `last`",
+        );
+    }
+    if let Some(fill) = attrs.fill.as_ref().map(|fill| &fill.value) {
+        if byte_string(fill).is_some() || integer(fill).is_some_and(|fill| u8::try_from(fill).is_err()) {
+            errors.at(fill, "`fill` is one byte, such as `b' '` or `0xff`");
+        }
+    }
+}
+
+/// Whether a field describes its own layout, so that its type's `each(...)` does not apply. `decimal` or `utf16`
+/// alone does not count: they need a length or a terminator, and can take that from the type.
 pub fn has_own_layout(attrs: &Attrs) -> bool {
-    attrs.has(ENDS | LENGTHS | SOURCES | REPR | WITH | EACH | SKIP)
+    attrs.has(ENDS | LENGTHS | PADDED | SOURCES | REPR | WITH | EACH | SKIP)
 }

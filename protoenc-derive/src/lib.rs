@@ -43,8 +43,8 @@ fn expand(input: proc_macro2::TokenStream, direction: Direction) -> proc_macro2:
         Ok(input) => input,
         Err(error) => return error.into_compile_error(),
     };
-    let errors = errors::Errors::default();
-    let layout = lower::lower(&syntax::Item::parse(&input, &errors), direction == Direction::Decode, &errors);
+    let (errors, own) = (errors::Errors::default(), syntax::own_type(&input));
+    let layout = lower::lower(&syntax::Item::parse(&input, &own, &errors), direction == Direction::Decode, &errors);
     match errors.into_tokens() {
         None => emit::emit(&layout, direction),
         Some(errors) => errors.into_iter().chain(emit::stubs(&layout, direction)).collect(),

@@ -45,7 +45,7 @@ fn expansions() {
 fn tables() {
     let section = |input: &syn::DeriveInput| {
         let errors = Errors::default();
-        let layout = lower::lower(&syntax::Item::parse(input, &errors), true, &errors);
+        let layout = lower::lower(&syntax::Item::parse(input, &syntax::own_type(input), &errors), true, &errors);
         assert_eq!(errors.into_tokens().map(|errors| errors.to_string()), None);
         format!("## {}\n\n{}\n", input.ident, table(&layout))
     };

@@ -63,6 +63,12 @@ pub fn element_of(ty: &Type) -> Option<&Type> {
     }
 }
 
+/// As [`element_of`], but also for collections that a feature may have to be on for.
+pub fn likely_element_of(ty: &Type) -> Option<&Type> {
+    let others = ["VecDeque", "BTreeSet", "HashSet", "ArrayVec", "Deque"];
+    element_of(ty).or_else(|| argument(pointee(ty), &others)).or_else(|| element_of(argument(ty, &["SmallVec"])?))
+}
+
 /// Whether the type holds numbers that need a byte order.
 pub fn has_wide_numbers(ty: &Type) -> bool {
     match (pointee(ty), element_of(ty)) {

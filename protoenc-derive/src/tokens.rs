@@ -58,6 +58,32 @@ pub fn with_static_lifetimes(tokens: TokenStream, generics: &Generics) -> TokenS
     })
 }
 
+/// The type with `name` for each lifetime that it leaves out, as `&str` and `Name<'_>` do. `None` if there is none.
+pub fn with_lifetime(ty: &syn::Type, name: &str) -> Option<TokenStream> {
+    fn fill(tokens: TokenStream, lifetime: &syn::Lifetime, found: &mut bool) -> TokenStream {
+        let (mut filled, mut tokens) = (TokenStream::new(), tokens.into_iter().peekable());
+        let is = |token: &TokenTree, wanted| matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted);
+        while let Some(token) = tokens.next() {
+            if let TokenTree::Group(group) = &token {
+                Group::new(group.delimiter(), fill(group.stream(), lifetime, found)).to_tokens(&mut filled);
+                continue;
+            }
+            let is_unnamed = is(&token, '\'') && tokens.next_if(|next| next.to_string() == "_").is_some();
+            if !is_unnamed {
+                token.to_tokens(&mut filled);
+            }
+            if is_unnamed || (is(&token, '&') && !tokens.peek().is_some_and(|next| is(next, '\''))) {
+                lifetime.to_tokens(&mut filled);
+                *found = true;
+            }
+        }
+        filled
+    }
+    let mut found = false;
+    let filled = fill(ty.to_token_stream(), &syn::Lifetime::new(name, Span::call_site()), &mut found);
+    found.then_some(filled)
+}
+
 /// The spans of the first and the last token.
 pub fn outer_spans(tokens: &dyn ToTokens) -> (Span, Span) {
     let mut spans = tokens.to_token_stream().into_iter().map(|token| token.span());

@@ -82,3 +82,39 @@ fn alignment_after_a_fixed_size_is_fixed() {
     assert_eq!([Aligned::FIXED_LEN, Varying::FIXED_LEN, Sometimes::FIXED_LEN], [Some(6), None, None]);
     both_open(Trailer(vec![9], [Aligned(1, 2), Aligned(3, 4)]), &[9, 1, 0, 0, 0, 2, 0, 3, 0, 0, 0, 4, 0]);
 }
+
+#[test]
+fn a_magic_can_be_a_number_in_the_byte_order() {
+    use protoenc::Endian;
+    layouts! {
+        #[wire(big, magic = 0xcafeu16)]
+        struct Numbers(#[wire(little, magic = -2i32, magic_after = 0x010203u24)] u8, #[wire(magic = 1.0f32)] ());
+        #[wire(native, magic = 0x0102u16)] struct Native(#[wire(magic = b'x', magic_after = 7u8)] ());
+        #[wire(ctx = Endian, endian = ctx, magic = 42u16, tag_type = u8)] enum Chosen { A(#[wire(magic = 1u16)] ()) }
+        #[wire(little)] enum Told { #[wire(magic = 1u16)] One, #[wire(magic = 256u16)] Other }
+    }
+    both(Numbers(9, ()), b"\xca\xfe\xfe\xff\xff\xff\x09\x03\x02\x01\x3f\x80\0\0");
+    malformed::<Numbers>(b"\xfe\xca", Read::WrongMagic, "Numbers", 0);
+    both(Native(()), &[0x0102_u16.to_ne_bytes(), *b"x\x07"].concat());
+    both_with(Endian::Big, Chosen::A(()), &[0, 42, 0, 0, 1]);
+    both_with(Endian::Little, Chosen::A(()), &[42, 0, 0, 1, 0]);
+    both(Told::Other, &[0, 1]);
+}
+
+/// Netlink attributes.
+#[test]
+fn alignment_may_be_missing_at_the_end() {
+    layouts! {
+        #[wire(little)]
+        struct Attribute<'a>(#[wire(len_of = .., repr = u16)] Computed, u16, #[wire(align_after = 4, or_end)] &'a [u8]);
+        struct Nested<'a>(#[wire(len = u8)] protoenc::List<'a, Attribute<'a>>);
+    }
+    let attributes = [Attribute(Computed, 3, b"lo\0"), Attribute(Computed, 16, &[6])];
+    let (nested, full) = (Nested((&attributes).into()), b"\x10\x07\0\x03\0lo\0\0\x05\0\x10\0\x06\0\0\0");
+    both(nested.clone(), full);
+    for len in 13..16 {
+        let cut = [&[len as u8], &full[1..=len]].concat();
+        reads(&cut, nested.clone());
+        writes(Nested::decode_exact(&cut).unwrap(), full);
+    }
+}

@@ -11,7 +11,13 @@ impl Fields<'_> {
     pub fn ahead(self) -> TokenStream {
         let mut pending: Vec<_> = (0..self.body.fields.len()).filter(|field| self.body.needs_step(*field)).collect();
         let mut code = TokenStream::new();
-        if self.body.ahead.iter().any(|step| matches!(step, Step::Size(index) if self.body.parts[*index].aligns())) {
+        let needs_head = |step: &Step| match *step {
+            Step::Size(index) => self.body.parts[index].aligns(),
+            Step::See(field) => {
+                self.body.computed(field).is_some_and(|own| matches!(own.source, Source::Offset { .. }))
+            }
+        };
+        if self.body.ahead.iter().any(needs_head) {
             // What an enum's magic and tag take before the body.
             code.extend(quote!(let __head = __out.mark() - __start;));
         }
@@ -37,6 +43,10 @@ impl Fields<'_> {
                 let bytes = Literal::u32_unsuffixed(run[0].int.bytes);
                 Some(self.if_present(part.field, quote!(__out.put_zeros(#bytes)?;), None))
             }
+            PartKind::Value(_) if self.body.digits_at(index).is_some() => {
+                let bytes = self.digits_at(index);
+                Some(self.if_present(part.field, quote!(__out.put_zeros(#bytes)?;), None))
+            }
             PartKind::Filler(_) | PartKind::Value(_) | PartKind::Skip => self.encode_part(index),
         };
         // Parts are measured out of order, so the type's start is worked out from the sizes of those before this one.
@@ -44,6 +54,11 @@ impl Fields<'_> {
         let start = part.aligns().then(|| quote!(let __start = __out.mark().wrapping_sub(__head #(+ #earlier)*);));
         let site = self.site(part.field);
         quote!(let #size = __out.at(#site).measure(#inline |__out| { #start #add __p::Ok(()) })?;)
+    }
+
+    /// As [`Body::digits_at`](crate::model::Body::digits_at), as a `usize`.
+    pub fn digits_at(self, index: usize) -> Option<TokenStream> {
+        self.body.digits_at(index).map(|width| super::constants::as_integer(width, &quote!(usize)))
     }
 
     /// Lets expressions see the default of a field that is left out, as a decoder's will.
@@ -73,10 +88,14 @@ impl Fields<'_> {
         match &computed.source {
             Source::Fields { fields, .. } => self.count_present(fields),
             Source::Count { list, counts_absent, .. } => {
-                let count = count(self.gated_reference(*list, self.reference(*list)));
+                let count = self.ask_sent(*list, count, &quote!(0));
                 if *counts_absent { count } else { self.if_present(Some(*list), count, Some(quote!(0))) }
             }
-            Source::Len { .. } | Source::Tag(_) | Source::Checksum { .. } | Source::Value(_) => TokenStream::new(),
+            Source::Len { .. }
+            | Source::Tag(_)
+            | Source::Checksum { .. }
+            | Source::Value { .. }
+            | Source::Offset { .. } => TokenStream::new(),
         }
     }
 
@@ -94,10 +113,15 @@ impl Fields<'_> {
                 (Some(quote!(let #len: __p::usize = #count;)), self.prefixed(computed, options, &quote!(#len)))
             }
             Source::Tag(tagged) => {
-                let (own, value) = (&self.body.fields[*tagged], self.gated_reference(*tagged, self.reference(*tagged)));
-                (None, quote_spanned!(located(&own.ty)=> __p::tag_of(#value, __out.at(#site))?))
+                let span = located(&self.body.fields[*tagged].ty);
+                let tag = |value| quote_spanned!(span=> __p::tag_of(#value, __out.at(#site))?);
+                (None, self.ask_sent(*tagged, &tag, &quote!(0)))
             }
-            Source::Value(expr) => {
+            Source::Offset { seek, options } => {
+                let sizes = (0..*seek).map(|part| local("size", part));
+                (None, self.prefixed(computed, options, &quote!(__head #(.saturating_add(#sizes))*)))
+            }
+            Source::Value { expr, .. } => {
                 let value = self.operand(expr);
                 (None, quote!(__p::computed(#value, __out.at(#site))?))
             }

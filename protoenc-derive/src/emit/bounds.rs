@@ -6,8 +6,8 @@ use syn::{Ident, Type, TypeParamBound, WherePredicate};
 
 use super::Emitter;
 use super::fields::Fields;
-use crate::model::{Codec, Kind, PartKind, Place, Source};
-use crate::tokens::mentions;
+use crate::model::{Codec, Conversion, Kind, PartKind, Place, Source};
+use crate::tokens::{mentions, with_lifetime};
 
 impl Emitter<'_> {
     fn is_type_parameter(self, ident: &Ident) -> bool {
@@ -89,13 +89,15 @@ impl Fields<'_> {
         }
         for computed in &self.body.computed {
             match computed.source {
+                Source::Count { list: field, .. } | Source::Tag(field) if self.is_converted(field) => {}
                 Source::Count { list, .. } => bound(list, quote!(__p::Count)),
                 Source::Tag(tagged) if !emitter.decodes() => bound(tagged, quote!(__p::Tagged)),
                 Source::Tag(_)
                 | Source::Len { .. }
                 | Source::Fields { .. }
                 | Source::Checksum { .. }
-                | Source::Value(_) => {}
+                | Source::Offset { .. }
+                | Source::Value { .. } => {}
             }
         }
         for part in &self.body.parts {
@@ -106,14 +108,46 @@ impl Fields<'_> {
         for part in &self.body.parts {
             let (PartKind::Value(codec), Some(field)) = (&part.kind, part.field) else { continue };
             let (ty, code, ctx) = (self.wire_type(field), probe.codec(codec, part.field), emitter.ctx_type());
-            match code.bound().filter(|_| !is_recursive(&ty)) {
+            let via = codec
+                .layers()
+                .find_map(|layer| if let Codec::Via(via, inner) = layer { Some((via, inner)) } else { None });
+            let wire = via.map(|(via, _)| via.wire.to_token_stream());
+            match code.bound().filter(|_| !is_recursive(&quote!(#ty #wire))) {
                 Some(codec) if emitter.has_type_parameter(&quote!(#ty #codec)) => {
                     let needed = emitter.field_trait(codec, &ctx);
                     bounds.push(quote!(#ty: #needed));
                 }
                 Some(_) => {}
-                None => inexact.push((ty, probe.innermost_bound(codec))),
+                None => match via {
+                    Some((via, inner)) => probe.conversion_bounds(via, inner, bounds, inexact),
+                    None => inexact.push((ty, probe.innermost_bound(codec))),
+                },
             }
+        }
+    }
+
+    /// The bounds for a `via` whose whole codec cannot be named.
+    fn conversion_bounds(
+        self,
+        via: &Conversion,
+        inner: &Codec,
+        bounds: &mut Vec<TokenStream>,
+        inexact: &mut Vec<(TokenStream, TokenStream)>,
+    ) {
+        let (emitter, wire, conversion) = (self.emitter, &via.wire, self.conversion(via));
+        if let (Some(value), true) = (&via.value, conversion.is_constant()) {
+            let (conversion, needed) = (conversion.ty, emitter.conversion_trait(value, wire));
+            bounds.extend(emitter.has_type_parameter(&quote!(#value #wire)).then(|| quote!(#conversion: #needed)));
+        }
+        let is_recursive = mentions(wire, &|ident| ident == "Self" || *ident == emitter.layout.ident);
+        let code = self.codec(inner, None);
+        match code.bound().filter(|_| !is_recursive && with_lifetime(wire, "'_").is_none()) {
+            Some(codec) if emitter.has_type_parameter(wire) => {
+                let needed = emitter.field_trait(codec, &emitter.ctx_type());
+                bounds.push(quote!(#wire: #needed));
+            }
+            Some(_) => {}
+            None => inexact.push((wire.to_token_stream(), self.innermost_bound(inner))),
         }
     }
 

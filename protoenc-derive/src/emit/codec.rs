@@ -4,11 +4,12 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::code::Code;
-use super::constants::as_i128;
+use super::constants::{as_i128, as_integer};
 use super::fields::Fields;
 use super::{inline, local};
 use crate::expr::{Expr, Name};
-use crate::model::{Amount, Codec, Int, IntKind, Limits, Order, Parameter, Place, PrefixOptions};
+use crate::model::{Amount, Bytes, Codec, DigitsEnd, Int, IntKind, Limits, Order, Parameter, Place, PrefixOptions};
+use crate::tokens::with_lifetime;
 
 /// The Rust integer for a built-in wire integer.
 pub fn natural(kind: &IntKind) -> Option<TokenStream> {
@@ -17,7 +18,7 @@ pub fn natural(kind: &IntKind) -> Option<TokenStream> {
             format_ident!("{}{}", if signed { 'i' } else { 'u' }, bits.next_power_of_two().max(8))
         }
         IntKind::LenEnc | IntKind::Leb128 | IntKind::Quic => format_ident!("u64"),
-        IntKind::ZigZag => format_ident!("i64"),
+        IntKind::ZigZag | IntKind::Ascii(_) => format_ident!("i64"),
         IntKind::User(_) => return None,
     };
     Some(quote!(__p::#name))
@@ -92,6 +93,15 @@ impl Fields<'_> {
             IntKind::Leb128 => Code::constant(quote!(__p::Leb128)),
             IntKind::ZigZag => Code::constant(quote!(__p::ZigZag)),
             IntKind::Quic => Code::constant(quote!(__p::Quic)),
+            IntKind::Ascii(digits) => {
+                let radix = digits.radix.as_ref().map_or_else(|| quote!(10), |radix| as_integer(radix, &quote!(u32)));
+                let (end, width) = match &digits.end {
+                    DigitsEnd::Width(width) => (None, as_integer(width, &quote!(usize))),
+                    DigitsEnd::Until(_, end) => (end.get(), quote!(0)),
+                };
+                let end = self.emitter.bytes(end.unwrap_or(&Bytes::Literal(Vec::new()))).ty;
+                Code::constant(quote!(__p::Ascii<#end, { #width }, { #radix }>))
+            }
             IntKind::User(codec) => Code::constant(quote!(__p::UserInt<#codec>)),
         };
         if int.canonical {
@@ -166,6 +176,17 @@ impl Fields<'_> {
             Parameter::Kept(start, end) => self.kept(start..end),
             Parameter::Ctx(ctx) => Code::inferred(self.expr(ctx), self.guess_type(ctx)),
             Parameter::Fallback(default) => self.fallback(default),
+            Parameter::Conversion(conversion) => self.conversion(conversion),
+            Parameter::Predicate(predicate) => self.predicate(predicate),
+            Parameter::IsList(ty) => {
+                self.emitter.ask(&with_lifetime(ty, "'static").unwrap_or_else(|| quote!(#ty)), &quote!(IS_LIST))
+            }
+            Parameter::Room(len) => {
+                let is_parameter =
+                    self.emitter.layout.generics.const_params().any(|own| own.ident == quote!(#len).to_string());
+                let len = if is_parameter { quote!(#len) } else { as_integer(len, &quote!(usize)) };
+                Code::constant(quote!(__p::Room<{ #len }>))
+            }
             Parameter::Filler(codec) | Parameter::Inner(codec) => self.codec(codec, field),
             Parameter::Element(codec) => self.codec(codec, None),
             Parameter::When(condition, codec) => self.codec(codec, field).only_if(&self.condition(condition)),

@@ -10,7 +10,11 @@ use crate::model::Bytes;
 
 /// A constant integer expression as an `i128`.
 pub fn as_i128(value: &syn::Expr) -> TokenStream {
-    if expr::is_untyped(value) { value.to_token_stream() } else { quote!((#value) as __p::i128) }
+    as_integer(value, &quote!(i128))
+}
+
+pub fn as_integer(value: &syn::Expr, ty: &TokenStream) -> TokenStream {
+    if expr::is_untyped(value) { value.to_token_stream() } else { quote!((#value) as __p::#ty) }
 }
 
 impl Emitter<'_> {

@@ -6,7 +6,7 @@ use quote::quote;
 use super::constants::as_i128;
 use super::fields::Fields;
 use super::{Emitter, inline, local};
-use crate::model::{Body, Codec, Enum, Int, IntKind, Tag, Tagging, Variant};
+use crate::model::{Body, Enum, Int, IntKind, Tag, Tagging, Variant};
 
 impl Enum {
     /// A variant's tag as an `i128`, unless a field holds it.
@@ -54,8 +54,14 @@ impl Emitter<'_> {
 
     /// `<() as Trait<Magic<..>, Ctx>>`.
     fn magic_path(self, data: &Enum) -> Option<TokenStream> {
-        let magic = Codec::Magic(data.magic.clone()?);
-        Some(self.fieldless(|fields| fields.qualified(&quote!(()), &fields.codec(&magic, None))))
+        let magic = data.magic.as_ref()?;
+        Some(self.fieldless(|fields| fields.qualified(&quote!(()), &fields.codec(magic, None))))
+    }
+
+    /// The same, with the codec's value.
+    fn magic_call(self, data: &Enum) -> Option<(TokenStream, TokenStream)> {
+        let magic = data.magic.as_ref()?;
+        Some((self.magic_path(data)?, self.fieldless(|fields| fields.codec(magic, None).typed_value())))
     }
 
     fn when(self, variant: &Variant) -> Option<TokenStream> {
@@ -154,7 +160,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn enum_write(self, data: &Enum) -> TokenStream {
-        let magic = self.magic_path(data).map(|path| quote!(#path::write(&(), __p::new(), __ctx, __out)?;));
+        let magic = self.magic_call(data).map(|(path, codec)| quote!(#path::write(&(), #codec, __ctx, __out)?;));
         let is_untagged = matches!(data.tagging, Tagging::None);
         // Whether a reader could take this variant's tag for another's.
         let is_contested = |index: usize| {
@@ -188,7 +194,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn enum_read(self, data: &Enum) -> TokenStream {
-        let magic = self.magic_path(data).map(|path| quote!(#path::read(__p::new(), __ctx, __input)?;));
+        let magic = self.magic_call(data).map(|(path, codec)| quote!(#path::read(#codec, __ctx, __input)?;));
         let arm = |_: usize, variant: &Variant| {
             let (fields, name, site) =
                 (self.over(&variant.body), variant.ident.to_string(), self.over(&variant.body).site(None));

@@ -16,7 +16,7 @@ impl Fields<'_> {
     }
 
     /// `value` in a block that gives it the names of `expr`.
-    fn with_names(self, expr: &Expr, value: &dyn ToTokens) -> TokenStream {
+    pub fn with_names(self, expr: &Expr, value: &dyn ToTokens) -> TokenStream {
         let bindings = expr.names.iter().map(|(ident, name)| {
             let source = match name {
                 Name::Ctx => format_ident!("__ctx"),

@@ -37,7 +37,7 @@ impl Emitter<'_> {
         let borrows = |body: &Body, part: &Part| match (&part.kind, part.field) {
             (PartKind::Value(codec), Some(field)) => {
                 has_static_reference(&body.fields[field].ty)
-                    && !codec.layers().any(|layer| matches!(layer, Codec::With(_)))
+                    && !codec.layers().any(|layer| matches!(layer, Codec::With(_) | Codec::Via(..)))
             }
             _ => false,
         };

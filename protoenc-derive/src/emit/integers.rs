@@ -5,8 +5,8 @@ use quote::quote;
 
 use super::codec::natural;
 use super::{Direction, Emitter};
-use crate::model::{Body, Codec, Enum, Kind, PartKind, Tagging, Variant};
-use crate::tokens::mentions;
+use crate::model::{Body, Codec, Conversion, Enum, Kind, PartKind, Tagging, Variant};
+use crate::tokens::{mentions, with_lifetime};
 
 impl Emitter<'_> {
     fn implement(self, name: &TokenStream, bounds: &[TokenStream], items: &TokenStream) -> TokenStream {
@@ -66,6 +66,9 @@ impl Emitter<'_> {
         let ([part], [field], None) = (&body.parts[..], &body.fields[..], &self.layout.hooks.validate) else {
             return None;
         };
+        if let (PartKind::Value(Codec::Via(via, inner)), None) = (&part.kind, &field.when) {
+            return self.converted_newtype(body, via).filter(|_| matches!(**inner, Codec::Plain(..) | Codec::Repr(_)));
+        }
         let is_bare = matches!(part.kind, PartKind::Value(Codec::Plain(..) | Codec::Repr(_))) && field.when.is_none();
         let is_recursive = mentions(&field.ty, &|ident| ident == "Self" || *ident == self.layout.ident);
         if !is_bare || body.computed(0).is_some() || (field.bitflags.is_none() && is_recursive) {
@@ -85,6 +88,42 @@ impl Emitter<'_> {
                 let (bound, otherwise) =
                     (quote!(for<'__any> #wire: __p::FromInt), quote!(<#wire as __p::FromInt>::OTHERWISE));
                 self.of_int(&[bound], &wire, &otherwise, &quote!(__p::Some(Self { #member: #value })))
+            }
+        })
+    }
+
+    /// The same for one that `via` converts to an integer, or for a type that is itself converted to one.
+    fn converted_newtype(self, body: &Body, via: &Conversion) -> Option<TokenStream> {
+        let (field, wire) = (&body.fields[0], &via.wire);
+        let uses_names = via.into.iter().chain(&via.from).any(|function| !function.names.is_empty());
+        let is_recursive = mentions(wire, &|ident| ident == "Self" || *ident == self.layout.ident);
+        if uses_names || is_recursive || with_lifetime(wire, "'_").is_some() {
+            return None;
+        }
+        let (code, needed) = (self.over(body).conversion(via), self.conversion_trait(&field.ty, wire));
+        let (ty, conversion) = (&code.ty, code.typed_value());
+        let mut bounds = Vec::from_iter(code.is_constant().then(|| quote!(for<'__any> #ty: #needed)));
+        Some(match self.direction {
+            Direction::Encode => {
+                let binding = self.bind_fields(body);
+                bounds.push(quote!(for<'__any> #wire: __p::ToInt));
+                let items = quote! {
+                    const IS_CONVERTED: __p::bool = true;
+
+                    #[inline]
+                    fn to_int(&self) -> __p::Option<__p::Wide> {
+                        #binding
+                        <#wire as __p::ToInt>::to_int(&__p::IntoWire::into_wire(#conversion, __ref0).ok()?)
+                    }
+                };
+                self.implement(&quote!(ToInt), &bounds, &items)
+            }
+            Direction::Decode => {
+                bounds.push(quote!(for<'__any> #wire: __p::FromInt));
+                let (member, int) = (&field.member, quote!(<#wire as __p::FromInt>::from_int(__tag)?));
+                let value = quote!(__p::FromWire::into_value(#conversion, #int).ok()?);
+                let value = if self.layout.is_converted { value } else { quote!(Self { #member: #value }) };
+                self.of_int(&bounds, &quote!(#wire), &quote!(__p::DecodeErrorKind::Invalid), &quote!(__p::Some(#value)))
             }
         })
     }

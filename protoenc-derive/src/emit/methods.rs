@@ -95,6 +95,9 @@ impl Emitter<'_> {
 
     /// Binds a reference to each field of a struct, or to a copy of it if it may be unaligned.
     pub(super) fn bind_fields(self, body: &Body) -> TokenStream {
+        if self.layout.is_converted {
+            return quote!(let __ref0 = self;);
+        }
         let pattern = Self::pattern(&quote!(Self), body);
         if !self.layout.is_packed {
             return quote!(let #pattern = self;);

@@ -15,7 +15,7 @@ impl Emitter<'_> {
         };
         let value = self.hooked(&self.layout.hooks, &Literal::usize_unsuffixed(0), value);
         let needs_start = match &self.layout.kind {
-            Kind::Struct(body) => body.aligns() || self.layout.hooks.validate.is_some(),
+            Kind::Struct(body) => body.needs_start() || self.layout.hooks.validate.is_some(),
             Kind::Enum(_) => true,
         };
         let (assertions, start) =
@@ -51,6 +51,9 @@ impl Fields<'_> {
         }
         code.extend(self.read_boundary(self.body.parts.len()));
         code.extend(self.body.computed.iter().map(|computed| self.verify(computed)));
+        if self.emitter.layout.is_converted {
+            return quote!(#code __value0);
+        }
         let fields = self.body.fields.iter().enumerate().filter_map(|(index, field)| {
             let member = field.member.as_ref()?;
             let value = self
@@ -81,7 +84,10 @@ impl Fields<'_> {
                 self.body.computed(field).is_some_and(|computed| matches!(computed.source, Source::Count { .. }));
             let role = if is_count { "count" } else { "length" };
             value = quote!({ let __read = #value; __input.label(#role); __read });
-        } else if describes && self.body.computed(field).is_none() && !crate::spelling::is_fixed(&own.ty) {
+        } else if describes
+            && self.body.computed(field).is_none()
+            && (self.is_converted(field) || !crate::spelling::is_fixed(&own.ty))
+        {
             let ty = &own.ty;
             value = quote!({
                 let __read: #ty = #value;
@@ -102,6 +108,9 @@ impl Fields<'_> {
             return quote!(let __after = #prefix.enter(#role, #shape.size(), #ctx, __input.at(#site))?;);
         }
         let part = &self.body.parts[index];
+        if let PartKind::Filler(Codec::Seek) = part.kind {
+            return self.seek(index);
+        }
         let call = self.decode_part(index);
         match (&part.kind, part.field) {
             (PartKind::Value(codec), Some(field)) => {
@@ -189,7 +198,10 @@ impl Fields<'_> {
         let (site, value, len) = (self.site(Some(field)), local("value", field), local("len", field));
         let input = quote!(__input.at(#site));
         let check = match &computed.source {
-            Source::Tag(_) => return TokenStream::new(),
+            Source::Tag(_) | Source::Offset { .. } | Source::Value { is_checked: false, .. } => {
+                return TokenStream::new();
+            }
+            Source::Count { list, .. } if self.is_converted(*list) => return TokenStream::new(),
             Source::Len { .. } if computed.enclosed().is_some() => return TokenStream::new(),
             Source::Len { parts, .. } => {
                 let (start, end) = (local("mark", parts.start), local("mark", parts.end));
@@ -199,7 +211,7 @@ impl Fields<'_> {
                 let count = self.count(computed, &|list| quote!(__p::Count::count(#list)));
                 quote!(__p::agrees(#own, #len, #count, #input))
             }
-            Source::Value(expr) => {
+            Source::Value { expr, .. } => {
                 let expected = self.operand(expr);
                 quote!(__p::agrees(#own, #value, #expected, #input))
             }
@@ -216,9 +228,20 @@ impl Fields<'_> {
 
 /// Whether `explain` shows the value as one line of raw bytes or a raw number, to which its `Debug` text can be added.
 fn is_opaque(codec: &Codec) -> bool {
-    use Codec::{Delimited, Each, NulPadded, Repr, SomeIf, Trailing, With};
-    codec.layers().any(|layer| matches!(layer, With(_) | Repr(_)))
-        && !codec
-            .layers()
-            .any(|layer| matches!(layer, Each(_) | Delimited(..) | NulPadded(..) | SomeIf(..) | Trailing(_)))
+    use Codec::{Delimited, Each, Flagged, NulPadded, PadTo, Padded, Repr, SomeIf, Trailing, Via, With};
+    let is_number = |layer: &Codec| matches!(layer, Via(via, _) if crate::spelling::width(&via.wire).is_some());
+    codec.layers().any(|layer| matches!(layer, With(_) | Repr(_)) || is_number(layer))
+        && !codec.layers().any(|layer| {
+            matches!(
+                layer,
+                Each(_)
+                    | Delimited(..)
+                    | NulPadded(..)
+                    | Padded(..)
+                    | PadTo(..)
+                    | Flagged(..)
+                    | SomeIf(..)
+                    | Trailing(_)
+            )
+        })
 }

@@ -32,6 +32,8 @@ impl Fields<'_> {
         let part = &self.body.parts[index];
         match &part.kind {
             PartKind::Skip => quote!(__p::Shape::EMPTY),
+            // Such parts may overlap, and lie wherever their offsets say.
+            _ if self.body.pointed().is_some_and(|pointed| pointed.contains(&index)) => quote!(__p::Shape::UNKNOWN),
             _ if self.body.is_optional(part.field) => quote!(__p::Shape::UNKNOWN),
             PartKind::Bits(run) => {
                 let bytes = Literal::u32_unsuffixed(run[0].int.bytes);
@@ -143,7 +145,8 @@ impl Fields<'_> {
         let index = self.body.parts.iter().position(|part| !matches!(part.kind, PartKind::Skip))?;
         let part = &self.body.parts[index];
         let codec = part.codec().map(|codec| if let Codec::WithCtx(_, inner) = codec { &**inner } else { codec })?;
-        let leads = matches!(codec, Codec::Magic(_) | Codec::Plain(..)) && self.body.when_of(part.field).is_none();
+        let sent = if let Codec::Via(_, inner) = codec { inner } else { codec };
+        let leads = matches!(sent, Codec::Magic(_) | Codec::Plain(..)) && self.body.when_of(part.field).is_none();
         if leads { self.constant(index, true) } else { None }
     }
 }

@@ -20,7 +20,7 @@ impl Emitter<'_> {
             Kind::Enum(data) => self.enum_write(data),
         };
         let (validation, body) = (Self::validate(&self.layout.hooks), self.specialized(&self.layout.hooks, body));
-        let aligns = self.layout.bodies().iter().any(|body| body.aligns());
+        let aligns = self.layout.bodies().iter().any(|body| body.needs_start());
         let (assertions, start) = (self.generic_assertions(), aligns.then(|| quote!(let __start = __out.mark();)));
         quote!(#assertions #start #validation #body __p::Ok(()))
     }
@@ -67,6 +67,11 @@ impl Fields<'_> {
         }
         if let PartKind::Bits(run) = &self.body.parts[index].kind {
             return Some(self.bit_run(index, run, tag));
+        }
+        if let (Some(bytes), true) = (self.digits_at(index), self.is_gap(index)) {
+            let (field, gap, held) = (self.body.parts[index].field, local("gap", index), local("held", index));
+            let (site, bytes) = (self.site(field), self.if_present(field, bytes, Some(quote!(0))));
+            return Some(quote!(let (#held, #gap) = (__out.hold(), __out.at(#site).gap(#bytes)?);));
         }
         let write = self.encode_part(index)?;
         if !self.body.ahead.contains(&Step::Size(index)) {
@@ -172,6 +177,7 @@ impl Fields<'_> {
     fn complete(self, computed: &Computed) -> Option<TokenStream> {
         let (field, parts) = (computed.field, computed.source.parts().filter(|_| computed.timing != Timing::Prefix)?);
         let (site, start, end) = (self.site(Some(field)), local("mark", parts.start), local("mark", parts.end));
+        let start = if matches!(computed.source, Source::Offset { .. }) { quote!(__start) } else { quote!(#start) };
         if computed.timing == Timing::Ahead {
             let (own, after) = (local("mark", computed.part), local("mark", computed.part + 1));
             let (prefix, value) = (self.prefix_of(computed), local("value", field));

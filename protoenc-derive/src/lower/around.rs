@@ -1,7 +1,7 @@
 //! What a value gets from its type and from other fields, as opposed to its own attributes.
 
 use crate::expr::Scope;
-use crate::model::{Order, Place};
+use crate::model::{Codec, Order, Place};
 
 #[derive(Clone)]
 pub struct Around<'a> {
@@ -17,6 +17,10 @@ pub struct Around<'a> {
     pub tagged_by: Option<usize>,
     /// Reserved bits before and after its integer, with which that makes up whole bytes.
     pub reserved: (u32, u32),
+    /// Its type, as far as the spelling of its field's tells.
+    pub ty: Option<syn::Type>,
+    /// The [`Codec::Fill`] that follows it, and ends it if it has no end of its own.
+    pub fill: Option<Codec>,
 }
 
 impl Around<'_> {

@@ -5,7 +5,7 @@ use quote::ToTokens;
 
 use super::Lowering;
 use crate::model::{BitField, Order};
-use crate::syntax::attrs::{ALIGN, COUNT, LEN, MAGIC};
+use crate::syntax::attrs::{ALIGN, COUNT, FLAG, LEN, MAGIC};
 use crate::syntax::{Attrs, IntName, Padding, Slot};
 
 /// A run that has not reached a byte boundary yet.
@@ -77,7 +77,7 @@ fn padding_bits(padding: Option<&Slot<Padding>>) -> u32 {
 
 /// The integer that a value starts with.
 pub fn first_int(attrs: &Attrs) -> Option<&IntName> {
-    attrs.len.as_ref().or(attrs.count.as_ref()).or(attrs.repr.as_ref()).map(|int| &int.value)
+    [&attrs.flag, &attrs.len, &attrs.count, &attrs.repr].into_iter().flatten().next().map(|int| &int.value)
 }
 
 /// If a value and its own reserved bits make whole bytes, takes those bits out of `attrs` and returns how many lie
@@ -88,7 +88,7 @@ pub fn take_reserved(attrs: &mut Attrs) -> Option<(u32, u32)> {
         return (before % 8 == 0 && after % 8 == 0).then_some((0, 0));
     };
     let before = if before % 8 == 0 { 0 } else { before };
-    let after = if (before + bits) % 8 == 0 || attrs.has(LEN | COUNT) { 0 } else { after };
+    let after = if (before + bits) % 8 == 0 || attrs.has(FLAG | LEN | COUNT) { 0 } else { after };
     let interrupted = (before > 0 && attrs.has(ALIGN | MAGIC)) || (after > 0 && attrs.magic_after.is_some());
     let whole = (before + bits + after) % 8 == 0 && (after > 0 || padding_bits(attrs.pad_after.as_ref()) % 8 == 0);
     if !whole || interrupted || before + bits + after > 128 {

@@ -5,7 +5,7 @@ use super::bits::BitRun;
 use super::builder::{Builder, FieldParts, Subject};
 use super::claims::Claims;
 use crate::check::{self, has_own_layout};
-use crate::model::{Body, Codec, Field, PartKind};
+use crate::model::{Body, Field, PartKind};
 use crate::spelling;
 use crate::syntax::attrs::{PRESENCES, SOURCES};
 use crate::syntax::{self, AttrSet, Attrs, IntName, Slot};
@@ -17,7 +17,7 @@ pub struct Head<'h> {
     pub tag_bits: Option<(&'h IntName, &'h syn::Ident)>,
     /// Whether the first field is the tag of an `other` variant.
     pub holds_tag: bool,
-    /// Whether the body is a variant's. Errors then name a lone tuple field by the variant alone.
+    /// Whether the body is a variant's, or a type's with `via`. Errors then name a lone tuple field by that alone.
     pub is_variant: bool,
 }
 
@@ -64,7 +64,7 @@ fn effective(field: &syntax::Field<'_>, container: &Attrs, holds_tag: bool) -> A
     let mut attrs = field.attrs.clone();
     if let Some(each) = container.each.as_ref().filter(|_| !holds_tag && !has_own_layout(&attrs)) {
         let mut shared = (*each.value).clone();
-        if attrs.decimal.is_some() {
+        if attrs.decimal.is_some() || attrs.utf16.is_some() {
             (shared.repr, shared.with) = (None, None);
         }
         attrs.inherit(shared);
@@ -100,7 +100,7 @@ impl Builder<'_> {
             self.run.add(None, tag, &around.order, variant);
         }
         if let Some(magic) = &attrs.magic {
-            self.push(None, PartKind::Filler(Codec::Magic(self.lowering.bytes(&magic.value))));
+            self.push(None, PartKind::Filler(self.lowering.magic(&magic.value, &around.order)));
         }
         if let Some(len) = &attrs.len {
             self.prefix(self.body.site.clone(), &len.value, attrs, &around, Subject::Everything);
@@ -120,12 +120,16 @@ impl Builder<'_> {
             let is_muted =
                 !sound[index] || (!all_sound && self.run.is_unfinished()) || (claims.failed && !has_own_layout(attrs));
             let before = errors.count();
-            errors.muted_if(is_muted, || self.field(index, attrs.clone(), claims));
+            errors.muted_if(is_muted, || {
+                self.seek(index, attrs, claims);
+                self.field(index, attrs.clone(), claims);
+            });
             if !is_muted && !errors.is_muted() && errors.count() == before && !attrs.has(SOURCES) {
                 lowered.push(index);
             }
         }
         errors.muted_if(!all_sound, || self.end_run());
+        self.rejoin();
         lowered
     }
 

@@ -60,6 +60,7 @@ pub enum Subject {
     Fields(Range<usize>),
     Tag(usize),
     Checksum(Range<usize>),
+    Offset(usize),
     Value,
 }
 
@@ -86,6 +87,8 @@ impl<'b> Builder<'b> {
             counted_by: None,
             tagged_by: None,
             reserved: (0, 0),
+            ty: None,
+            fill: None,
         }
     }
 

@@ -7,7 +7,7 @@ use quote::ToTokens;
 use super::around::Around;
 use super::builder::{Builder, Subject};
 use crate::errors::nearest;
-use crate::syntax::attrs::{EACH, ENDS, FORMS, SKIP, SOURCES};
+use crate::syntax::attrs::{EACH, ENDS, FORMS, SKIP, SOURCES, UTF16};
 use crate::syntax::{self, Attrs, FieldRange, Slot};
 
 /// What the declared computed fields say about the others.
@@ -38,6 +38,7 @@ impl Claims {
                 | Subject::Fields(_)
                 | Subject::Tag(_)
                 | Subject::Checksum(_)
+                | Subject::Offset(_)
                 | Subject::Value => {}
             }
         }
@@ -86,11 +87,19 @@ impl Builder<'_> {
                 Subject::Count(fields.start)
             });
         }
+        if let Some(range) = &attrs.offset_of {
+            let target = self.fields_in(range)?.start;
+            if range.value.end.is_some() || target <= field || all[target].has(SKIP) {
+                self.errors.at(&range.name, "`offset_of` names one field further on that is on the wire");
+                return None;
+            }
+            return Some(Subject::Offset(target));
+        }
         let Some(range) = &attrs.tag_of else { return Some(Subject::Value) };
         let tagged = self.fields_in(range)?.start;
         if range.value.end.is_some() || tagged <= field {
             self.errors.at(&range.name, "`tag_of` names one enum field further on");
-        } else if let Some(name) = all[tagged].first(FORMS | ENDS | EACH | SKIP) {
+        } else if let Some(name) = all[tagged].first(FORMS | UTF16 | ENDS | EACH | SKIP) {
             self.errors.at(name, format!("`{name}` has no meaning on an enum whose tag is in a `tag_of` field"));
         }
         Some(Subject::Tag(tagged))

@@ -5,10 +5,11 @@ use std::cell::OnceCell;
 use super::Lowering;
 use super::around::Around;
 use super::bits::take_reserved;
+use super::values::leading_int;
 use crate::check;
 use crate::expr::{self, Scope};
-use crate::model::{Amount, Bytes, Codec, PrefixOptions};
-use crate::syntax::attrs::{COUNT, ENDS, LEN, LENGTHS, PAD, PAD_AFTER, REPR};
+use crate::model::{Amount, Bytes, Codec, Order, PrefixOptions};
+use crate::syntax::attrs::{COUNT, EACH, ENDS, FLAG, LEN, LENGTHS, PAD, PAD_AFTER, REPR, UTF16};
 use crate::syntax::{Attrs, Padding};
 
 impl Lowering<'_> {
@@ -20,44 +21,46 @@ impl Lowering<'_> {
     }
 
     /// The fillers before a value, in wire order.
-    pub(super) fn fillers_before(&self, attrs: &Attrs, scope: Scope<'_>) -> Vec<Codec> {
+    pub(super) fn fillers_before(&self, attrs: &Attrs, scope: Scope<'_>, order: &Order) -> Vec<Codec> {
         let pad = attrs.pad.as_ref().map(|pad| self.padding(&pad.value, scope));
         let align = attrs.align.as_ref().map(|align| Codec::Align(self.size(&align.value, 1, scope)));
-        let magic = attrs.magic.as_ref().map(|magic| Codec::Magic(self.bytes(&magic.value)));
+        let magic = attrs.magic.as_ref().map(|magic| self.magic(&magic.value, order));
         [pad, align, magic].into_iter().flatten().collect()
     }
 
-    pub(super) fn fillers_after(&self, attrs: &Attrs, scope: Scope<'_>) -> Vec<Codec> {
-        let magic = attrs.magic_after.as_ref().map(|magic| Codec::Magic(self.bytes(&magic.value)));
+    pub(super) fn fillers_after(&self, attrs: &Attrs, scope: Scope<'_>, order: &Order) -> Vec<Codec> {
+        let magic = attrs.magic_after.as_ref().map(|magic| self.magic(&magic.value, order));
         let pad = attrs.pad_after.as_ref().map(|pad| self.padding(&pad.value, scope));
         let align = attrs.align_after.as_ref().map(|align| Codec::Align(self.size(&align.value, 1, scope)));
+        let align = align.map(|align| if attrs.or_end.is_some() { Codec::OrEnd(align.into()) } else { align });
         [magic, pad, align].into_iter().flatten().collect()
     }
 
     /// The codec for everything in `attrs` but `when`. The fillers are left out with the value if that is `None`.
     pub(super) fn codec(&self, attrs: &Attrs, around: &Around<'_>, before: Vec<Codec>, after: Vec<Codec>) -> Codec {
         let scope = around.scope;
-        let mut codec = self.with_null(attrs, around);
+        let mut codec = self.with_flag(attrs, around);
         codec = after.into_iter().fold(codec, |inner, filler| Codec::After(filler.into(), inner.into()));
         codec = before.into_iter().rfold(codec, |inner, filler| Codec::Before(filler.into(), inner.into()));
         if let Some(ctx) = &attrs.ctx {
             codec = Codec::WithCtx(self.expr(&ctx.value, scope), codec.into());
         }
-        match &attrs.some_if {
+        codec = match &attrs.some_if {
             Some(condition) => Codec::SomeIf(self.expr(&condition.value, scope), codec.into()),
             None if attrs.trailing.is_some() => Codec::Trailing(codec.into()),
             None => codec,
-        }
+        };
+        self.with_outer_via(attrs, around, codec)
     }
 
     /// The value with what stands for `None`, if it has that.
-    fn with_null(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
-        let mut codec = self.with_length(attrs, around);
+    pub(super) fn with_null(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
+        let mut codec = self.with_inner_via(attrs, around);
         let Some(null) = &attrs.null else { return codec };
         if expr::byte_string(&null.value).is_some() {
             return Codec::NullBytes(self.bytes(&null.value), codec.into());
         }
-        let (Codec::Len(int, ..) | Codec::Counted(int, ..) | Codec::Repr(int)) = &mut codec else {
+        let Some(int) = leading_int(&mut codec) else {
             self.errors
                 .at(&null.name, "a number for `null` needs the value to start with its `len`, `count` or `repr`");
             return codec;
@@ -70,11 +73,11 @@ impl Lowering<'_> {
         }
         let (plain, null) = (int.clone(), self.amount(&null.value, around.scope));
         int.null = Some(null.clone());
-        Codec::Null(plain, null, codec.into())
+        self.with_padding(attrs, around.scope, Codec::Null(plain, null, codec.into()))
     }
 
     /// The value with its length, if it has one.
-    fn with_length(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
+    pub(super) fn with_length(&self, attrs: &Attrs, around: &Around<'_>) -> Codec {
         let mut options = self.options(attrs, around.scope);
         // The options belong to a prefix if there is one, and otherwise to the outermost end.
         let own = if attrs.len.is_some() || (attrs.has(LENGTHS) && attrs.count.is_none()) {
@@ -85,9 +88,10 @@ impl Lowering<'_> {
         let inside = Around {
             open: around.open || attrs.has(LENGTHS),
             reserved: if attrs.len.is_some() { (0, 0) } else { around.reserved },
+            fill: around.fill.clone().filter(|_| !attrs.has(LENGTHS)),
             ..around.clone()
         };
-        let inner = Box::new(self.with_end(attrs, options, &inside));
+        let inner = Box::new(self.with_zeros(attrs, options, inside));
         if let Some(len) = &attrs.len {
             if !len.value.kind.is_fixed() && inner.contains(&|codec| matches!(codec, Codec::Align(_))) {
                 self.errors.at(&len.name, ALIGN_IN_VARINT);
@@ -103,14 +107,14 @@ impl Lowering<'_> {
     }
 
     /// The value with its count or terminator, if it has one.
-    fn with_end(&self, attrs: &Attrs, options: PrefixOptions, around: &Around<'_>) -> Codec {
+    pub(super) fn with_end(&self, attrs: &Attrs, options: PrefixOptions, around: &Around<'_>) -> Codec {
         let terminator = match &attrs.until {
             Some(until) if expr::byte_string(&until.value).is_some_and(|bytes| bytes.is_empty()) => {
                 self.errors.at(&until.value, "a terminator needs at least one byte");
                 None
             }
             Some(until) => Some(self.bytes(&until.value)),
-            None => attrs.cstr.as_ref().map(|_| Bytes::Literal(vec![0])),
+            None => attrs.cstr.as_ref().map(|_| Bytes::Literal(vec![0; 1 + usize::from(attrs.utf16.is_some())])),
         };
         let (form, elements) = (self.form(attrs, around), || Box::new(self.elements(attrs, around)));
         if let Some(count) = &attrs.count {
@@ -119,18 +123,28 @@ impl Lowering<'_> {
         if let Some(count) = &attrs.count_is {
             return Codec::CountIs(self.size(&count.value, 0, around.scope), options.limits, elements(), around.end());
         }
+        if let Some(is_last) = &attrs.last {
+            return Codec::Last(self.predicate(&is_last.value, around).into(), options.limits, elements());
+        }
         if let Some(room) = &attrs.nul_padded {
-            return Codec::NulPadded(self.size(&room.value, 0, around.scope), form.unwrap_or(Codec::Raw).into());
+            let room = self.size(&room.value, 0, around.scope);
+            return match attrs.utf16 {
+                Some(_) => Codec::Padded(room, Amount::Literal(0), Codec::UpToNul(elements()).into()),
+                None => Codec::NulPadded(room, form.unwrap_or(Codec::Raw).into()),
+            };
+        }
+        if let (Some(fill), None, None) = (&around.fill, &terminator, around.counted_by) {
+            return self.before_fill(fill, attrs, around, form, &elements);
         }
         match (terminator, form, around.counted_by) {
             (Some(terminator), Some(form), _) => Codec::Delimited(terminator, options.limits, form.into()),
-            (Some(_), None, _) if attrs.cstr.is_some() => Codec::NulTerminated(options.limits),
+            (Some(_), None, _) if attrs.cstr.is_some() && attrs.utf16.is_none() => Codec::NulTerminated(options.limits),
             (Some(terminator), None, _) => Codec::Until(terminator, options.limits, elements(), around.end()),
             (None, Some(form), _) => form,
             (None, None, Some(field)) => {
                 Codec::CountIs(Amount::CountOf(field), options.limits, elements(), around.end())
             }
-            (None, None, None) if attrs.each.is_some() => Codec::Items(elements(), around.place()),
+            (None, None, None) if attrs.has(EACH | UTF16) => Codec::Items(elements(), around.place()),
             (None, None, None) => Codec::Plain(around.order.clone(), around.place()),
         }
     }
@@ -138,7 +152,7 @@ impl Lowering<'_> {
     /// The codec that replaces the value's own layout, if there is one.
     fn form(&self, attrs: &Attrs, around: &Around<'_>) -> Option<Codec> {
         if let Some(decimal) = &attrs.decimal {
-            if !around.open && !attrs.has(ENDS) {
+            if !around.open && around.fill.is_none() && !attrs.has(ENDS) {
                 self.errors.at(
                     &decimal.name,
                     "digits must say how they end: add `len = INT`, `cstr`, `until = b\"..\"` or `rest`",
@@ -157,7 +171,7 @@ impl Lowering<'_> {
         self.errors.muted_if(!sound, || {
             let scope = Scope { has_index: true, ..around.scope };
             let reserved = take_reserved(&mut attrs).unwrap_or_else(|| {
-                let at = attrs.first(REPR | LEN | COUNT | PAD | PAD_AFTER);
+                let at = attrs.first(FLAG | REPR | LEN | COUNT | PAD | PAD_AFTER);
                 self.errors.at(at, "an element must be a whole number of bytes: add reserved bits, as in `pad = u4`");
                 attrs = Attrs::default();
                 (0, 0)
@@ -170,10 +184,13 @@ impl Lowering<'_> {
                 counted_by: None,
                 tagged_by: None,
                 reserved,
+                ty: around.ty.as_ref().and_then(crate::spelling::likely_element_of).cloned(),
+                fill: None,
                 ..around.clone()
             };
-            let mut codec =
-                self.codec(&attrs, &around, self.fillers_before(&attrs, scope), self.fillers_after(&attrs, scope));
+            let (before, after) =
+                (self.fillers_before(&attrs, scope, &around.order), self.fillers_after(&attrs, scope, &around.order));
+            let mut codec = self.codec(&attrs, &around, before, after);
             if let Some(when) = &attrs.when {
                 let default = attrs.default.as_ref().map(|default| self.expr(&default.value, scope));
                 codec = Codec::When(self.expr(&when.value, scope), default, codec.into());

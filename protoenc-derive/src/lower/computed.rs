@@ -45,7 +45,7 @@ impl Builder<'_> {
         if first.starts_in_run || last.ends_in_run {
             self.errors.at(at, "this range starts or ends inside a bit run: it must cover whole bytes");
         }
-        first.parts.start..last.parts.end
+        self.with_pointed(fields, first.parts.start..last.parts.end, at)
     }
 
     fn computed(&self, draft: &Draft, all: &[Attrs]) -> Option<Computed> {
@@ -70,30 +70,37 @@ impl Builder<'_> {
             Subject::Len(fields) => Source::Len { parts: self.parts_of(fields, at), options },
             Subject::Count(list) => {
                 let mut used = self.body.fields[*list].when.iter().flat_map(|when| when.fields());
+                if self.lowering.decodes && *list < *field && all[*list].via.is_some() {
+                    self.errors.at(at, "a list with `via` is converted as soon as it is read: put its count before it");
+                }
                 Source::Count { list: *list, options, counts_absent: used.any(|used| used == *field) }
             }
             Subject::Fields(fields) => Source::Fields {
                 fields: fields.clone().filter(|field| !self.body.fields[*field].skipped).collect(),
                 options,
             },
-            Subject::Tag(tagged) => {
-                if !can_rely_on(&all[*tagged], attrs) {
-                    let name = &self.names[*tagged];
+            Subject::Tag(target) | Subject::Offset(target) => {
+                if !can_rely_on(&all[*target], attrs) {
+                    let name = &self.names[*target];
                     self.errors.at(
                         at,
                         format!("`{name}` cannot be read while this field is left out: give it the same `when`"),
                     );
                 }
-                Source::Tag(*tagged)
+                match attrs.offset_of {
+                    Some(_) => Source::Offset { seek: self.seek_to(*target)?, options },
+                    None => Source::Tag(*target),
+                }
             }
             Subject::Checksum(fields) => {
-                if !int.is_fixed() {
+                if !int.is_fixed() && int.digits().is_none() {
                     self.errors.at(at, "a checksum is filled in last, so its `repr` must have a fixed width");
                 }
                 Source::Checksum { ty: attrs.checksum.as_ref()?.value.clone(), parts: self.parts_of(fields, at) }
             }
             Subject::Value => {
-                Source::Value(self.lowering.expr(&attrs.value.as_ref()?.value, self.scope(self.names.len())))
+                let expr = self.lowering.expr(&attrs.value.as_ref()?.value, self.scope(self.names.len()));
+                Source::Value { expr, is_checked: attrs.unchecked.is_none() }
             }
         };
         if let (Some(includes_self), Source::Len { parts, .. }) = (&attrs.includes_self, &source) {

@@ -62,7 +62,10 @@ impl Lowering<'_> {
         } else if self.decodes && sound {
             self.check_reachable(written, &variants);
         }
-        let magic = attrs.magic.as_ref().map(|magic| self.bytes(&magic.value));
+        let magic = attrs.magic.as_ref().map(|magic| {
+            let order = self.errors.muted_if(true, || self.order(attrs, self.scope(&[], 0), &Order::Missing));
+            Box::new(self.magic(&magic.value, &order))
+        });
         let repr = item.reprs().find(|word| word.to_string().starts_with(['u', 'i']));
         Enum { magic, tagging, variants, discriminant_type: repr.unwrap_or_else(|| quote::format_ident!("isize")) }
     }

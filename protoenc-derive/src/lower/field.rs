@@ -6,8 +6,10 @@ use super::around::Around;
 use super::bits::{first_int, take_reserved};
 use super::builder::{Builder, Draft, FieldParts, Subject};
 use super::claims::Claims;
-use crate::model::{BitField, Codec, Field, PartKind};
-use crate::syntax::attrs::{COUNT, ENDS, LEN, LENGTHS, NULL, PREFIX_OPTIONS, PRESENCES, SOURCES, WHEN};
+use crate::model::{BitField, Codec, Field, Order, PartKind};
+use crate::syntax::attrs::{
+    COUNT, ENDS, FILLINGS, FLAG, LEN, LENGTHS, NULL, PADDED, PREFIX_OPTIONS, PRESENCES, SOURCES, VIA, WHEN,
+};
 use crate::syntax::{Attrs, IntName, Padding, Slot};
 
 impl Builder<'_> {
@@ -24,18 +26,21 @@ impl Builder<'_> {
             return;
         }
         let mut around = claims.apply(index, &attrs, self.around(index, &attrs));
+        let own = &self.body.fields[index];
+        around.ty = Some(own.bitflags.as_ref().unwrap_or(&own.ty).clone());
+        let order = around.order.clone();
 
         let reserved = if self.run.is_unfinished() { None } else { take_reserved(&mut attrs) };
         let shares_bytes = reserved.is_none();
         around.reserved = reserved.unwrap_or_default();
-        if let Some(name) = attrs.first(WHEN | PRESENCES | NULL).filter(|_| shares_bytes) {
+        if let Some(name) = attrs.first(WHEN | PRESENCES | NULL | FLAG).filter(|_| shares_bytes) {
             if first_int(&attrs).is_some_and(|int| int.kind.is_fixed()) || !self.run.is_unfinished() {
                 let fix = "give the optional bits a type of their own";
                 self.errors.at(name, format!("`{name}` cannot go on a field that shares its bytes with others: {fix}"));
             }
         }
         self.reserve_bits(index, &mut attrs.pad);
-        let mut before = self.lowering.fillers_before(&attrs, around.scope);
+        let mut before = self.lowering.fillers_before(&attrs, around.scope, &order);
         if !self.body.fields[index].optional {
             before.drain(..).for_each(|filler| self.push(Some(index), PartKind::Filler(filler)));
         }
@@ -43,7 +48,7 @@ impl Builder<'_> {
         let end = self.body.parts.len();
         if attrs.magic_after.is_some() {
             let magic = Attrs { magic_after: attrs.magic_after.take(), ..Attrs::default() };
-            self.fillers_after(index, &magic);
+            self.fillers_after(index, &magic, &order);
         }
         self.reserve_bits(index, &mut attrs.pad_after);
         // A field's own reserved bits belong to the byte that it ends in.
@@ -53,11 +58,11 @@ impl Builder<'_> {
             starts_in_run,
             ends_in_run: self.run.is_unfinished(),
         };
-        self.fillers_after(index, &attrs);
+        self.fillers_after(index, &attrs, &order);
     }
 
-    fn fillers_after(&mut self, index: usize, attrs: &Attrs) {
-        for filler in self.lowering.fillers_after(attrs, self.scope(index + 1)) {
+    fn fillers_after(&mut self, index: usize, attrs: &Attrs, order: &Order) {
+        for filler in self.lowering.fillers_after(attrs, self.scope(index + 1), order) {
             self.push(Some(index), PartKind::Filler(filler));
         }
     }
@@ -78,6 +83,9 @@ impl Builder<'_> {
                 .and_then(|int| int.kind.bits())
                 .is_some_and(|bits| self.run.is_unfinished() || bits % 8 != 0);
         let only_an_int = !attrs.has(LENGTHS | ENDS);
+        if let Some(name) = attrs.first(if only_an_int { VIA | FILLINGS } else { PADDED }).filter(|_| in_run) {
+            self.errors.at(name, format!("`{name}` cannot go on a field that shares its bytes with others"));
+        }
         match first {
             Some(int) if attrs.has(SOURCES) || (in_run && only_an_int) => {
                 return self.integer(index, &int, attrs, &around, in_run);

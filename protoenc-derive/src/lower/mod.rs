@@ -9,10 +9,14 @@ mod codec;
 mod computed;
 mod enums;
 mod field;
+#[allow(clippy::wildcard_enum_match_arm, reason = "it matches on the enums of syn")]
+mod magic;
+mod offsets;
 mod open_ends;
 mod parameters;
 mod plan;
 mod suspicions;
+mod values;
 
 use std::cell::{Cell, RefCell};
 
@@ -50,7 +54,12 @@ pub fn lower(item: &Item<'_>, decodes: bool, errors: &Errors) -> Layout {
     check::container(attrs, errors);
     let name = input.ident.unraw().to_string();
     let kind = match &item.members {
-        Members::Struct(fields) => Kind::Struct(lowering.body(name, attrs, fields, &body::Head::default())),
+        Members::Struct(fields) => Kind::Struct(lowering.body(
+            name,
+            attrs,
+            fields,
+            &body::Head { is_variant: item.is_converted, ..Default::default() },
+        )),
         Members::Enum(variants) => Kind::Enum(lowering.enumeration(&name, item, variants)),
     };
     let layout = Layout {
@@ -62,6 +71,7 @@ pub fn lower(item: &Item<'_>, decodes: bool, errors: &Errors) -> Layout {
         hooks: lowering.hooks(attrs),
         kind,
         is_packed: item.reprs().any(|word| word == "packed"),
+        is_converted: item.is_converted,
         order_reported: lowering.order_reported.get(),
         carried: lowering.carried.into_inner(),
     };

@@ -5,7 +5,7 @@ use quote::ToTokens;
 use super::Lowering;
 use super::around::Around;
 use crate::expr::{self, Scope};
-use crate::model::{Amount, Bytes, Carried, Int, Limits, Order, PrefixOptions};
+use crate::model::{Amount, Bytes, Carried, DigitsEnd, Int, IntKind, Limits, Order, PrefixOptions};
 use crate::syntax::{Attrs, IntName, Slot};
 use crate::tokens::is_generic;
 
@@ -13,7 +13,7 @@ const NO_ORDER: &str =
     "a number of more than one byte needs a byte order: add `#[wire(big)]` or `#[wire(little)]` to the type";
 
 impl Lowering<'_> {
-    fn carry(&self, value: &syn::Expr, is_bytes: bool) -> usize {
+    pub(super) fn carry(&self, value: &syn::Expr, is_bytes: bool) -> usize {
         let mut carried = self.carried.borrow_mut();
         carried.push(Carried { value: value.clone(), is_bytes, is_generic: is_generic(value, self.generics) });
         carried.len() - 1
@@ -53,7 +53,7 @@ impl Lowering<'_> {
         Bytes::Carried(self.carry(written, true))
     }
 
-    fn missing_order(&self, at: impl ToTokens) {
+    pub(super) fn missing_order(&self, at: impl ToTokens) {
         if !self.errors.is_muted() && !self.order_reported.replace(true) {
             self.errors.at(at, NO_ORDER);
         }
@@ -82,7 +82,13 @@ impl Lowering<'_> {
             Order::Big | Order::Little | Order::Native | Order::Runtime(_) => order.clone(),
         };
         let shift = if lsb_first { offset } else { total.saturating_sub(offset + bits) };
-        Int { kind: name.kind.clone(), order, bytes: total / 8, shift, canonical: false, null: None }
+        let kind = name.kind.clone();
+        if let IntKind::Ascii(digits) = &kind {
+            if let DigitsEnd::Until(written, lowered) = &digits.end {
+                lowered.get_or_init(|| self.bytes(written));
+            }
+        }
+        Int { kind, order, bytes: total / 8, shift, canonical: false, null: None }
     }
 
     pub(super) fn int(&self, name: &IntName, attrs: &Attrs, around: &Around<'_>) -> Int {

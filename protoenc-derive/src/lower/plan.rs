@@ -37,6 +37,12 @@ impl Builder<'_> {
                 let aligns = cycle.iter().any(|step| matches!(step, Step::Size(part) if body.parts[*part].aligns()));
                 let circular = "this field and the size of what it describes depend on each other: \
                                 only `len_is`, `count_is`, `some_if`, `min` and `max` can use it there";
+                let is_offset = |step: &Step| {
+                    let computed = if let Step::See(field) = step { body.computed(*field) } else { None };
+                    computed.is_some_and(|own| matches!(own.source, Source::Offset { .. }) && !own.int.is_fixed())
+                };
+                let varying = "an offset counts its own bytes too, so its `repr` must have a fixed width";
+                let circular = if cycle.iter().any(is_offset) { varying } else { circular };
                 let field = cycle.iter().find_map(|step| if let Step::See(field) = step { at(*field) } else { None });
                 return self.errors.at(field, if aligns { ALIGN_IN_VARINT } else { circular });
             }
@@ -51,9 +57,12 @@ impl Builder<'_> {
             Source::Checksum { parts, .. } => {
                 (0..all.len()).filter(|inner| *inner != outer && parts.contains(&all[*inner].part)).collect()
             }
-            Source::Len { .. } | Source::Count { .. } | Source::Fields { .. } | Source::Tag(_) | Source::Value(_) => {
-                Vec::new()
-            }
+            Source::Len { .. }
+            | Source::Count { .. }
+            | Source::Fields { .. }
+            | Source::Tag(_)
+            | Source::Value { .. }
+            | Source::Offset { .. } => Vec::new(),
         };
         match ordered(0..all.len(), &covered) {
             Ok(order) => {
@@ -72,7 +81,14 @@ fn timing(body: &Body, computed: &Computed) -> Timing {
     let parts = match &computed.source {
         Source::Len { parts, .. } => parts,
         Source::Checksum { .. } => return Timing::Afterwards,
-        Source::Count { .. } | Source::Fields { .. } | Source::Tag(_) | Source::Value(_) => return Timing::Ahead,
+        Source::Offset { .. } if computed.int.is_fixed() || computed.int.digits().is_some() => {
+            return Timing::Afterwards;
+        }
+        Source::Offset { .. }
+        | Source::Count { .. }
+        | Source::Fields { .. }
+        | Source::Tag(_)
+        | Source::Value { .. } => return Timing::Ahead,
     };
     let shares_part = matches!(&body.parts[computed.part].kind, PartKind::Bits(run) if run.len() > 1);
     // A prefix may move its payload, which would leave the positions that another range needs wrong.

@@ -15,8 +15,8 @@ const NOT_TEXT: &str = "`cstr` and `nul_padded` take text or bytes, such as `&st
 const NOT_A_LIST: &str = "`count`, `count_is`, `count_of`, `until` and `each` take an array, a `Vec` or a \
                           `protoenc::List`, whose elements suit the attributes in `each(...)`: to give another value a \
                           prefix, use `len`";
-const NOT_AN_OPTION: &str = "`null`, `some_if` and `trailing` take an `Option` of a value that suits the other \
-                             attributes: for a list of them, use `each(...)`; to leave out another type, use `when`";
+const NOT_AN_OPTION: &str = "`null`, `flag`, `some_if` and `trailing` take an `Option` of a value that suits the \
+                             other attributes: for a list of them, use `each(...)`; to leave out another type, use `when`";
 const NOT_AN_INTEGER: &str = "`repr` and `decimal` take an integer, a `bool`, or a derived type that is a newtype of \
                               one or an enum without fields: for a list of them, move the attribute into `each(...)`";
 const NOT_TAGGED: &str =
@@ -26,7 +26,8 @@ const ENDLESS_LIST: &str = "text, bytes and lists must say how they end: add `le
 const BORROWED_SLICE: &str = "only plain bytes can be decoded into a slice: use `protoenc::List<'a, T>`, which borrows \
                               the input and is made from a slice, or a `Vec<T>`";
 const REFERENCE: &str = "only text and bytes can be borrowed from the input: remove the `&`, or use a `Box`";
-const BARE_OPTION: &str = "an `Option` must say when it is `None`: add `null = ...`, `some_if = expr` or `trailing`";
+const BARE_OPTION: &str =
+    "an `Option` must say when it is `None`: add `null = ...`, `flag = INT`, `some_if = expr` or `trailing`";
 const NO_SOURCE: &str = "a `Computed` field must say what it holds: add `repr = INT` and one of `len_of`, `count_of`, \
                          `tag_of`, `checksum` and `value`";
 const NOT_COPIED: &str =
@@ -35,6 +36,10 @@ const UNKNOWN_END: &str = "the end of a `protoenc::Lazy` must be known without r
                            `len_is = expr` or `rest`, make it the last field in a length, or use a `protoenc::List`";
 const NO_DEFAULT: &str =
     "an element that `when` leaves out needs a value: add `default = expr`, or implement `Default`";
+const NOT_UTF16: &str = "`utf16` takes text, and decodes only into text that owns its bytes, such as a `String`: for a \
+                         list of texts, move it into `each(...)`";
+const NO_CONVERSION: &str = "`via` needs `Clone`, and `From` or `TryFrom` between this type and the field's: implement \
+                             them, or add `into = |value| ...` and `from = |wire| ...`";
 const UNSUITED: &str = "this type does not suit its attributes: name a codec for it with `with = Type`";
 
 /// The type inside a field's type that an error would point at, and what it would say.
@@ -114,6 +119,11 @@ impl Lowering<'_> {
                 blame(ty, NO_SOURCE)
             }
             Takes::Integer => unless(spelling::is_integer(ty), NOT_AN_INTEGER),
+            Takes::List
+                if spelling::is_named(ty, &["Lazy"]) && matches!(codec, Codec::Last(..) | Codec::UpToFill(..)) =>
+            {
+                blame(ty, "a `protoenc::Lazy` cannot end with `last` or with fill: use a `protoenc::List`")
+            }
             Takes::List if spelling::is_named(ty, &["Lazy"]) && codec.is_closed() => blame(ty, UNKNOWN_END),
             Takes::List if matches!(codec, Codec::Items(_, Place::Closed)) && needs_an_end(ty) => {
                 blame(ty, ENDLESS_LIST)
@@ -126,6 +136,10 @@ impl Lowering<'_> {
                 Some(ty) => self.descend(ty, codec.inner()?),
                 None => blame(ty, NOT_AN_OPTION),
             },
+            Takes::Converted => {
+                let Codec::Via(via, inner) = codec else { return blame(ty, unless_option(ty, NOT_UTF16)) };
+                within(&via.wire, NO_CONVERSION, self.descend(&via.wire, inner))
+            }
             Takes::Any if matches!(codec, Codec::When(..)) => within(ty, NO_DEFAULT, self.descend(ty, codec.inner()?)),
             Takes::Any => self.descend(ty, codec.inner()?),
         }

@@ -123,7 +123,15 @@ pub enum Source {
         ty: Type,
         parts: Range<usize>,
     },
-    Value(Expr),
+    Value {
+        expr: Expr,
+        is_checked: bool,
+    },
+    /// Where the field starts whose [`Codec::Seek`] is this part.
+    Offset {
+        seek: usize,
+        options: PrefixOptions,
+    },
 }
 
 impl Body {
@@ -167,6 +175,28 @@ impl Body {
         self.parts.iter().any(Part::aligns)
     }
 
+    /// The parts that offsets point at, from the first jump to the last.
+    pub fn pointed(&self) -> Option<Range<usize>> {
+        let is_seek = |part: &Part| matches!(part.kind, PartKind::Filler(Codec::Seek));
+        Some(self.parts.iter().position(is_seek)?..self.parts.iter().rposition(is_seek)? + 1)
+    }
+
+    /// Whether anything is counted from the start of the type.
+    pub fn needs_start(&self) -> bool {
+        self.aligns() || self.pointed().is_some()
+    }
+
+    /// The codec of a field's value, unless it is in a bit run.
+    pub fn codec_of(&self, field: usize) -> Option<&Codec> {
+        self.parts.iter().find(|part| part.field == Some(field) && matches!(part.kind, PartKind::Value(_)))?.codec()
+    }
+
+    /// The width of a part that is a checksum or an offset in digits, whose size is known before its value.
+    pub fn digits_at(&self, part: usize) -> Option<&syn::Expr> {
+        let computed = self.computed.iter().find(|computed| computed.part == part)?;
+        computed.int.digits().filter(|_| matches!(computed.source, Source::Checksum { .. } | Source::Offset { .. }))
+    }
+
     pub fn is_optional(&self, field: Option<usize>) -> bool {
         field.is_some_and(|field| self.fields[field].optional)
     }
@@ -201,18 +231,22 @@ impl Field {
 }
 
 impl Source {
-    /// The parts that a length or a checksum is of.
+    /// The parts that a length or a checksum is of, or that lie before an offset.
     pub fn parts(&self) -> Option<Range<usize>> {
         match self {
             Self::Len { parts, .. } | Self::Checksum { parts, .. } => Some(parts.clone()),
-            Self::Count { .. } | Self::Fields { .. } | Self::Tag(_) | Self::Value(_) => None,
+            Self::Offset { seek, .. } => Some(0..*seek),
+            Self::Count { .. } | Self::Fields { .. } | Self::Tag(_) | Self::Value { .. } => None,
         }
     }
 
     pub fn options(&self) -> Option<&PrefixOptions> {
         match self {
-            Self::Len { options, .. } | Self::Count { options, .. } | Self::Fields { options, .. } => Some(options),
-            Self::Tag(_) | Self::Checksum { .. } | Self::Value(_) => None,
+            Self::Len { options, .. }
+            | Self::Count { options, .. }
+            | Self::Fields { options, .. }
+            | Self::Offset { options, .. } => Some(options),
+            Self::Tag(_) | Self::Checksum { .. } | Self::Value { .. } => None,
         }
     }
 }
@@ -242,7 +276,7 @@ impl Part {
 
 impl Computed {
     pub fn expressions(&self) -> Vec<&Expr> {
-        let value = if let Source::Value(expr) = &self.source { Some(expr) } else { None };
+        let value = if let Source::Value { expr, .. } = &self.source { Some(expr) } else { None };
         let options =
             self.source.options().into_iter().flat_map(|options| options.scale().chain(options.limits.expressions()));
         options.chain(value).chain(&self.ctx).chain(self.int.expressions()).collect()

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use syn::Type;
 
-use super::{Amount, Bytes, Int, Limits, Order, Place, PrefixOptions};
+use super::{Amount, Bytes, Conversion, Int, Limits, Order, Place, Predicate, PrefixOptions};
 use crate::expr::Expr;
 
 /// Mirrors the runtime's codec types.
@@ -29,6 +29,28 @@ pub enum Codec {
     Until(Bytes, Limits, Box<Codec>, Place),
     Delimited(Bytes, Limits, Box<Codec>),
     NulPadded(Amount, Box<Codec>),
+    Last(Box<Predicate>, Limits, Box<Codec>),
+    /// The size, the fill and the value.
+    Padded(Amount, Amount, Box<Codec>),
+    PadTo(Amount, Box<Codec>),
+    Trimmed(Box<syn::Expr>, Box<Codec>),
+    /// The byte that ends a value, and the multiple that it fills up to, or 0 for any number of them.
+    Fill(Amount, Amount),
+    /// Each of these two starts with a [`Codec::Fill`].
+    UpToFill(Box<Codec>, Box<Codec>),
+    BeforeFill(Box<Codec>, Box<Codec>),
+    /// The first codec if the type is a list, and otherwise the second.
+    Either(Type, Box<Codec>, Box<Codec>),
+    /// Text in a list codec for its code units.
+    Utf16(Box<Codec>),
+    UpToNul(Box<Codec>),
+    Via(Box<Conversion>, Box<Codec>),
+    Flagged(Int, Box<Codec>),
+    /// A number as a magic: its bytes in either order, and the order.
+    OrderedMagic(Bytes, Bytes, Order),
+    OrEnd(Box<Codec>),
+    /// Where a reader goes to the offset of the part's field. Without a field, it goes to the end of the type.
+    Seek,
     /// Gives each element of the enclosing list this codec.
     Each(Box<Codec>),
     Null(Int, Amount, Box<Codec>),
@@ -79,7 +101,13 @@ pub enum Parameter<'c> {
     Ctx(&'c Expr),
     /// The value of an element that is left out, unless that is its `Default`.
     Fallback(Option<&'c Expr>),
-    /// Magic, padding or alignment beside the value.
+    Conversion(&'c Conversion),
+    Predicate(&'c Predicate),
+    /// Whether the type is a list, which only the compiler knows.
+    IsList(&'c Type),
+    /// A constant number of bytes on the stack.
+    Room(&'c syn::Expr),
+    /// A codec beside the inner one, such as magic or padding.
     Filler(&'c Codec),
     Inner(&'c Codec),
     /// The inner codec, which applies to each element of a list.
@@ -101,6 +129,8 @@ pub enum Takes {
     List,
     /// Its inner codec gets the value inside the `Option`.
     Option,
+    /// Its inner codec gets another type.
+    Converted,
 }
 
 /// What the attributes alone tell about a codec's size.
@@ -156,6 +186,41 @@ impl Codec {
             Self::NulPadded(room, inner) =>
                 ("NulPadded", Any, Stated(room), "{1}, padded with NULs to {0} byte{s}",
                     &[P::Amount(room), P::Inner(inner)]),
+            Self::Last(is_last, limits, each) =>
+                ("Last", List, Varies, "{2}{1}, up to the one for which {0} holds",
+                    &[P::Predicate(is_last), P::Limits(limits), P::Inner(each)]),
+            Self::Padded(room, fill, inner) =>
+                ("Padded", Any, Stated(room), "{2}, filled up to {0} byte{s} with the byte {1}",
+                    &[P::Amount(room), P::Amount(fill), P::Inner(inner)]),
+            Self::PadTo(multiple, inner) =>
+                ("PadTo", Any, if multiple.expression().is_some() { Varies } else { Sum },
+                    "{1}, with zeros up to a multiple of {0} byte{s}", &[P::Amount(multiple), P::Inner(inner)]),
+            Self::Trimmed(room, inner) =>
+                ("Trimmed", Any, Varies, "{1}, less the trailing zeros", &[P::Room(room), P::Inner(inner)]),
+            Self::Fill(fill, multiple) =>
+                ("Fill", Any, Sum, "", &[P::Amount(fill), P::Amount(multiple)]),
+            Self::UpToFill(fill, each) =>
+                ("UpToFill", List, Sum, "{1}", &[P::Filler(fill), P::Inner(each)]),
+            Self::BeforeFill(fill, inner) =>
+                ("BeforeFill", Any, Varies, "{1}", &[P::Filler(fill), P::Inner(inner)]),
+            Self::Either(ty, list, other) =>
+                ("Either", Any, Sum, "{2}", &[P::IsList(ty), P::Filler(list), P::Inner(other)]),
+            Self::Utf16(list) =>
+                ("Utf16", Takes::Converted, Sum, "UTF-16 text: {0}", &[P::Inner(list)]),
+            Self::UpToNul(each) =>
+                ("UpToNul", List, Varies, "{0}", &[P::Inner(each)]),
+            Self::Via(conversion, inner) =>
+                ("Via", Takes::Converted, Sum, "{0}sent as {1}", &[P::Conversion(conversion), P::Inner(inner)]),
+            Self::Flagged(int, inner) =>
+                ("Flagged", Takes::Option, Varies, "{0}: 0 for `None`, or 1 and then {1}",
+                    &[P::Int(int), P::Inner(inner)]),
+            Self::OrderedMagic(big, little, order) =>
+                ("OrderedMagic", Any, Sum, "{0} if big-endian, and otherwise {1}",
+                    &[P::Bytes(big), P::Bytes(little), P::Order(order)]),
+            Self::OrEnd(align) =>
+                ("OrEnd", Any, Varies, "{0}, which may be missing at the end", &[P::Filler(align)]),
+            Self::Seek =>
+                ("Seek", Any, Varies, "", &[]),
             Self::Each(element) =>
                 ("Each", Any, Sum, "{0}", &[P::Element(element)]),
             Self::Null(int, null, inner) =>
@@ -183,6 +248,14 @@ impl Codec {
                 ("After", Any, Sum, "{1}, then {0}", &[P::Filler(filler), P::Inner(inner)]),
         };
         Description { name, parameters: parameters.to_vec(), takes, size, wording }
+    }
+
+    /// The type that its inner codec gets, if that is another than its own.
+    pub fn converts_to(&self) -> Option<Type> {
+        if let Self::Via(conversion, _) = self {
+            return Some(conversion.wire.clone());
+        }
+        matches!(self, Self::Utf16(_)).then(|| syn::parse_quote!(Vec<u16>))
     }
 
     /// The later parts that a `rest` has to leave bytes for. Empty for any other codec.

@@ -8,7 +8,9 @@ mod steps;
 
 pub use body::{BitField, Body, Computed, Field, Part, PartKind, Source, Step, Suspicion, Timing};
 pub use codec::{Codec, Parameter, Takes};
-pub use parameters::{Amount, Bytes, Int, IntKind, Limits, Order, Place, PrefixOptions};
+pub use parameters::{
+    Amount, Bytes, Conversion, Digits, DigitsEnd, Int, IntKind, Limits, Order, Place, Predicate, PrefixOptions,
+};
 pub use steps::ordered;
 
 use syn::{Generics, Ident, Path, Type, WherePredicate};
@@ -28,6 +30,8 @@ pub struct Layout {
     pub carried: Vec<Carried>,
     /// Whether its fields may be unaligned, so that they cannot be borrowed.
     pub is_packed: bool,
+    /// Whether it has `via`. It is then a struct whose one field is the whole value.
+    pub is_converted: bool,
     /// Whether there has been an error about a missing byte order, so that no other is needed.
     pub order_reported: bool,
 }
@@ -52,7 +56,7 @@ pub enum Kind {
 }
 
 pub struct Enum {
-    pub magic: Option<Bytes>,
+    pub magic: Option<Box<Codec>>,
     pub tagging: Tagging,
     pub variants: Vec<Variant>,
     /// The integer type of the discriminants.

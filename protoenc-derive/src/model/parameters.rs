@@ -1,5 +1,7 @@
 //! What codecs take: integers, byte orders, amounts and constant bytes.
 
+use std::cell::OnceCell;
+
 use syn::Type;
 
 use crate::expr::Expr;
@@ -46,7 +48,40 @@ pub enum IntKind {
     Leb128,
     ZigZag,
     Quic,
+    Ascii(Box<Digits>),
     User(Box<Type>),
+}
+
+/// An integer as text. Its numbers are constants.
+#[derive(Clone)]
+pub struct Digits {
+    pub end: DigitsEnd,
+    pub radix: Option<syn::Expr>,
+}
+
+#[derive(Clone)]
+pub enum DigitsEnd {
+    Width(syn::Expr),
+    /// The terminator as it is written, and once it is lowered.
+    Until(syn::Expr, OnceCell<Bytes>),
+}
+
+/// How a value becomes the one that `via` sends, and back.
+#[derive(Clone)]
+pub struct Conversion {
+    /// The value's type, as far as its spelling tells.
+    pub value: Option<Type>,
+    pub wire: Type,
+    pub into: Option<Expr>,
+    pub from: Option<Expr>,
+}
+
+/// A closure or a function that is asked about each element.
+#[derive(Clone)]
+pub struct Predicate {
+    /// The element's type, as far as the list's spelling tells.
+    pub element: Option<Type>,
+    pub function: Expr,
 }
 
 #[derive(Clone, Default)]
@@ -97,8 +132,15 @@ impl Int {
     pub fn is_varint(&self) -> bool {
         match self.kind {
             IntKind::LenEnc | IntKind::Leb128 | IntKind::ZigZag | IntKind::Quic => true,
+            IntKind::Ascii(_) => self.digits().is_none(),
             IntKind::Fixed { .. } | IntKind::User(_) => false,
         }
+    }
+
+    /// The width of an `ascii` that has one.
+    pub fn digits(&self) -> Option<&syn::Expr> {
+        let IntKind::Ascii(digits) = &self.kind else { return None };
+        if let DigitsEnd::Width(width) = &digits.end { Some(width) } else { None }
     }
 
     pub(super) fn expressions(&self) -> impl Iterator<Item = &Expr> {
@@ -120,10 +162,10 @@ impl IntKind {
         if let Self::Fixed { bits, .. } = self { Some(*bits) } else { None }
     }
 
-    /// Its least and greatest value. `None` for a user's integer, and for 128 bits, where every `i128` is accepted.
+    /// Its least and greatest value. `None` for digits, a user's integer, and 128 bits, where every `i128` is accepted.
     pub fn range(&self) -> Option<(i128, i128)> {
         match *self {
-            Self::Fixed { bits: 128, .. } | Self::User(_) => None,
+            Self::Fixed { bits: 128, .. } | Self::Ascii(_) | Self::User(_) => None,
             Self::Fixed { signed: true, bits } => Some((-1 << (bits - 1), !(-1 << (bits - 1)))),
             Self::Fixed { signed: false, bits } => Some((0, !(-1 << bits))),
             Self::LenEnc | Self::Leb128 => Some((0, u64::MAX.into())),

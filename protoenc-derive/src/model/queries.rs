@@ -14,6 +14,11 @@ impl Codec {
         std::iter::successors(Some(self), |codec| codec.inner())
     }
 
+    /// The layers that apply to the value itself, and not to its elements.
+    pub fn own_layers(&self) -> impl Iterator<Item = &Self> {
+        self.layers().take_while(|layer| !matches!(layer, Self::Each(_)))
+    }
+
     /// The integer that it starts with.
     pub fn int(&self) -> Option<&Int> {
         let first = *self.describe().parameters.first()?;
@@ -50,7 +55,7 @@ impl Codec {
 
     /// Its size, if an expression gives that at run time.
     pub fn stated_size(&self) -> Option<&Amount> {
-        if let Self::WithCtx(_, inner) = self {
+        if let Self::WithCtx(_, inner) | Self::Via(_, inner) = self {
             return inner.stated_size();
         }
         match self.describe().size {
@@ -97,6 +102,10 @@ impl<'c> Parameter<'c> {
             | Self::Type(_)
             | Self::Kept(..)
             | Self::Ctx(_)
+            | Self::Conversion(_)
+            | Self::Predicate(_)
+            | Self::IsList(_)
+            | Self::Room(_)
             | Self::Fallback(_) => None,
         }
     }
@@ -123,6 +132,8 @@ impl<'c> Parameter<'c> {
             Self::Ctx(expr) | Self::When(expr, _) => all.push((expr, false)),
             Self::SomeIf(condition, _) => all.push((condition, true)),
             Self::Fallback(default) => add(false, &mut default.into_iter()),
+            Self::Conversion(conversion) => add(false, &mut conversion.into.iter().chain(&conversion.from)),
+            Self::Predicate(predicate) => all.push((&predicate.function, false)),
             Self::Filler(filler) => filler.add_expressions(all),
             // The size pass can ask a field whether it is `Some`, but it has to evaluate an element's `some_if`.
             Self::Element(element) if element.contains(&|codec| matches!(codec, Codec::SomeIf(..))) => {
@@ -130,6 +141,8 @@ impl<'c> Parameter<'c> {
             }
             Self::Place(_)
             | Self::Peeked(_)
+            | Self::IsList(_)
+            | Self::Room(_)
             | Self::Bytes(_)
             | Self::Bool(_)
             | Self::Type(_)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Body, PartKind, Source, Step};
+use super::{Body, Codec, PartKind, Source, Step};
 use crate::expr::Expr;
 
 impl Body {
@@ -26,21 +26,26 @@ impl Body {
                 let used = part.expressions().into_iter().filter(|(expr, only_checks)| !only_checks || !waits(expr));
                 exprs.extend(used.map(|(expr, _)| expr).chain(self.when_of(part.field)));
                 sizes.extend((0..index).filter(|_| part.aligns()));
-                own = part
-                    .field
-                    .filter(|field| matches!(part.kind, PartKind::Value(_)) && self.computed(*field).is_some());
+                let varies = matches!(part.kind, PartKind::Value(_)) && self.digits_at(index).is_none();
+                own = part.field.filter(|field| varies && self.computed(*field).is_some());
             }
             Step::See(field) => {
                 exprs.extend(self.fields[field].when.iter().chain(&self.fields[field].default));
                 if let Some(computed) = self.computed(field) {
                     exprs.extend(computed.expressions());
+                    if let Source::Count { list: field, .. } | Source::Tag(field) = computed.source {
+                        for layer in self.codec_of(field).into_iter().flat_map(Codec::own_layers) {
+                            exprs.extend(if let Codec::Via(via, _) = layer { via.into.as_ref() } else { None });
+                        }
+                    }
                     match &computed.source {
                         Source::Len { .. } => sizes.extend(computed.summed()),
+                        Source::Offset { seek, .. } => sizes.extend(0..*seek),
                         Source::Count { list, counts_absent: false, .. } => exprs.extend(&self.fields[*list].when),
                         Source::Fields { fields, .. } => {
                             exprs.extend(fields.iter().flat_map(|field| &self.fields[*field].when))
                         }
-                        Source::Count { .. } | Source::Tag(_) | Source::Checksum { .. } | Source::Value(_) => {}
+                        Source::Count { .. } | Source::Tag(_) | Source::Checksum { .. } | Source::Value { .. } => {}
                     }
                 }
             }

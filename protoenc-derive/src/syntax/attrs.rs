@@ -94,7 +94,7 @@ macro_rules! attributes {
             }
 
             /// Takes from `other` each attribute that is not given here.
-            fn fill(&mut self, other: Self) {
+            fn take_missing(&mut self, other: Self) {
                 $(if self.$slot.is_none() {
                     self.$slot = other.$slot;
                 })*
@@ -124,6 +124,10 @@ attributes! {
     REPR repr "repr": IntName, Field | Element, Form;
     DECIMAL decimal "decimal": (), Field | Element, Form;
     WITH with "with": Type, Field | Element, Form;
+    UTF16 utf16 "utf16": (), Field | Element;
+    VIA via "via": Type, Struct | Enum | Field | Element;
+    INTO into "into": Expr, Struct | Enum | Field | Element;
+    FROM from "from": Expr, Struct | Enum | Field | Element;
     BITFLAGS bitflags "bitflags": Type, Field;
     CANONICAL canonical "canonical": (), Struct | Enum | Variant | Field | Element;
     LEN len "len": IntName, Struct | Enum | Variant | Field | Element, Length + Prefix;
@@ -132,8 +136,14 @@ attributes! {
     COUNT_IS count_is "count_is": Expr, Field | Element, End + Limited;
     CSTR cstr "cstr": (), Field | Element, End + Limited;
     UNTIL until "until": Expr, Field | Element, End + Limited + TakesBytes;
+    LAST last "last": Expr, Field | Element, End + Limited;
     NUL_PADDED nul_padded "nul_padded": Expr, Field | Element, End;
     REST rest "rest": (), Field | Element, Length + Limited;
+    PADDED padded "padded": Expr, Field | Element, Filling;
+    FILL fill "fill": Expr, Field | Element;
+    PAD_TO pad_to "pad_to": Expr, Field | Element, Filling;
+    TRIM_ZEROS trim_zeros "trim_zeros": Expr, Field | Element, Filling;
+    FLAG flag "flag": IntName, Field | Element;
     NULL null "null": Expr, Field | Element, TakesBytes;
     SOME_IF some_if "some_if": Expr, Field | Element, Presence;
     TRAILING trailing "trailing": (), Field | Element, Presence;
@@ -145,6 +155,7 @@ attributes! {
     MAGIC_AFTER magic_after "magic_after": Expr, Field | Element, Filler + TakesBytes;
     PAD_AFTER pad_after "pad_after": Padding, Field | Element, Filler;
     ALIGN_AFTER align_after "align_after": Expr, Field | Element, Filler;
+    OR_END or_end "or_end": (), Field | Element, Filler;
     CTX ctx "ctx": Expr, Field | Element, KeepsStrings;
 
     INCLUDES_SELF includes_self "includes_self": (), Struct | Enum | Variant | Field | Element, PrefixOption;
@@ -155,10 +166,12 @@ attributes! {
 
     LEN_OF len_of "len_of": FieldRange, Field, Prefix + Source;
     COUNT_OF count_of "count_of": FieldRange, Field, Prefix + Source;
+    OFFSET_OF offset_of "offset_of": FieldRange, Field, Prefix + Source;
     TAG_OF tag_of "tag_of": FieldRange, Field, Source;
     CHECKSUM checksum "checksum": Type, Field, Source;
     OVER over "over": FieldRange, Field;
     VALUE value "value": Expr, Field, Source;
+    UNCHECKED unchecked "unchecked": (), Field;
 }
 
 pub const ORDERS: AttrSet = with_role(Role::Order);
@@ -170,6 +183,7 @@ pub const PREFIX_OPTIONS: AttrSet = with_role(Role::PrefixOption);
 pub const LIMITED: AttrSet = with_role(Role::Limited);
 pub const PRESENCES: AttrSet = with_role(Role::Presence);
 pub const FILLERS: AttrSet = with_role(Role::Filler);
+pub const FILLINGS: AttrSet = with_role(Role::Filling);
 pub const SOURCES: AttrSet = with_role(Role::Source);
 
 const fn with_role(wanted: Role) -> AttrSet {
@@ -211,6 +225,6 @@ impl Attrs {
         if self.has(ORDERS) {
             other.remove(ORDERS);
         }
-        self.fill(other);
+        self.take_missing(other);
     }
 }

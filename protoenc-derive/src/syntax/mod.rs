@@ -1,6 +1,8 @@
 //! The input as written: items, fields and their attributes.
 
 pub mod attrs;
+mod converted;
+mod digits;
 mod parse;
 mod roles;
 mod set;
@@ -8,6 +10,7 @@ mod unknown;
 mod values;
 
 pub use attrs::{Attrs, Slot};
+pub use converted::own_type;
 pub use set::AttrSet;
 pub use values::{FieldRange, IntName, Padding};
 
@@ -21,6 +24,8 @@ pub struct Item<'i> {
     pub input: &'i DeriveInput,
     pub attrs: Attrs,
     pub members: Members<'i>,
+    /// Whether it has `via`, so that its one field stands for the whole value.
+    pub is_converted: bool,
 }
 
 /// A struct's fields or an enum's variants.
@@ -43,7 +48,11 @@ pub struct Field<'i> {
 }
 
 impl<'i> Item<'i> {
-    pub fn parse(input: &'i DeriveInput, errors: &Errors) -> Self {
+    /// `own` is the input's [`own_type`].
+    pub fn parse(input: &'i DeriveInput, own: &'i Type, errors: &Errors) -> Self {
+        if converted::has_via(input) {
+            return Self::converted(input, own, errors);
+        }
         let position = if matches!(input.data, Data::Enum(_)) { Position::Enum } else { Position::Struct };
         let attrs = Attrs::parse(&input.attrs, position, errors);
         let members = match &input.data {
@@ -56,7 +65,7 @@ impl<'i> Item<'i> {
                 Members::Struct(Vec::new())
             }
         };
-        Self { input, attrs, members }
+        Self { input, attrs, members, is_converted: false }
     }
 
     /// The words in its `#[repr(...)]` attributes.

@@ -41,7 +41,7 @@ impl Attrs {
     fn parse_one(&mut self, input: ParseStream<'_>, position: Position, errors: &Errors) -> syn::Result<()> {
         let name = input.call(Ident::parse_any).map_err(|_| input.error("expected the name of an attribute"))?;
         let word = name.to_string();
-        let Some(row) = TABLE.iter().find(|row| row.name == word && row.positions.contains(&position)) else {
+        let Some(row) = TABLE.iter().find(|row| row.name == word && row.goes_on(position)) else {
             return Err(syn::Error::new(name.span(), unknown::message(&word, position)));
         };
         self.set(row, &name, position, input, errors)?;
@@ -57,7 +57,7 @@ impl Value for Box<Attrs> {
     fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
         let inner = match key.position {
             Position::Struct | Position::Enum | Position::Variant => Position::Field,
-            Position::Field | Position::Element => Position::Element,
+            Position::Field | Position::Element | Position::Converted => Position::Element,
         };
         listed(key.name, input, |content| {
             let mut attrs = Self::default();

@@ -8,6 +8,8 @@ pub enum Position {
     Field,
     /// Inside a field's `each(...)`.
     Element,
+    /// A type with `via`, which takes a struct's attributes and a field's.
+    Converted,
 }
 
 impl Position {
@@ -18,6 +20,7 @@ impl Position {
             Self::Variant => "a variant",
             Self::Field => "a field",
             Self::Element => "a list's element",
+            Self::Converted => "a type with `via`",
         }
     }
 }
@@ -43,6 +46,8 @@ pub enum Role {
     Presence,
     /// It adds bytes beside the value.
     Filler,
+    /// It fills the value up behind, so a list needs no end of its own.
+    Filling,
     /// It says what a `Computed` field holds.
     Source,
     /// Its value can be a byte string, so a string is probably a mistake for one.

@@ -25,9 +25,27 @@ const SYNONYMS: &[(&str, AttrSet)] = &[
     ("calc", attrs::VALUE),
     ("cstring", attrs::CSTR),
     ("context", attrs::CTX),
+    ("pad_size_to", attrs::PADDED),
+    ("id_pat", attrs::OTHER),
+    ("read_all", attrs::REST),
+];
+
+const CONVERT: &str = "name the type that is sent with `via = Wire`; if `From` or `TryFrom` does not convert it, add \
+                       `from = |wire| ...` and `into = |value| ...`";
+const CODEC: &str = "name a codec with `with = Type`, or convert with `via = Wire`";
+const POINT: &str = "declare the offset as a `Computed` field with `offset_of = field, repr = INT`";
+
+/// What other libraries do with one attribute, and we in another way.
+const DETOURS: &[(&[&str], &str)] = &[
+    (&["map", "try_map", "try_from", "try_into"], CONVERT),
+    (&["parse_with", "write_with", "reader", "writer"], CODEC),
+    (&["seek_before", "seek_from_start", "offset"], POINT),
 ];
 
 pub fn message(name: &str, position: Position) -> String {
+    if let Some((_, advice)) = DETOURS.iter().find(|(names, _)| names.contains(&name)) {
+        return format!("unknown attribute `{name}`: {advice}");
+    }
     let homes: Vec<_> = TABLE
         .iter()
         .filter(|row| row.name == name)
@@ -41,7 +59,7 @@ pub fn message(name: &str, position: Position) -> String {
             choices(homes.into_iter().map(String::from))
         );
     }
-    let here = || TABLE.iter().filter(|row| row.positions.contains(&position)).map(|row| row.name);
+    let here = || TABLE.iter().filter(|row| row.goes_on(position)).map(|row| row.name);
     let guesses = here().chain(SYNONYMS.iter().map(|(guess, _)| *guess));
     let ours = |guess| {
         SYNONYMS

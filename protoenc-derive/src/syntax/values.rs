@@ -35,15 +35,29 @@ fn assigned<T: Parse>(key: Key<'_>, example: &str, input: ParseStream<'_>) -> sy
         let ahead = input.fork();
         let is_all = ahead.parse::<LitStr>().is_ok() && (ahead.is_empty() || ahead.peek(Token![,]));
         if is_all && !key.roles.contains(&Role::KeepsStrings) {
-            let fix = if key.roles.contains(&Role::TakesBytes) {
-                format!("write the bytes as `b{:?}`", text.value())
-            } else {
-                format!("values are Rust syntax, not strings: write `{name} = {}`", text.value())
-            };
-            return Err(Error::new(text.span(), fix));
+            return Err(Error::new(text.span(), unquoted(key, &text.value())));
         }
     }
     input.parse()
+}
+
+/// What to write in place of a value in quotes.
+fn unquoted(key: Key<'_>, text: &str) -> String {
+    let name = key.name.to_string();
+    let is_field = |text: &str| syn::parse_str::<Ident>(text).is_ok() && text.starts_with(char::is_lowercase);
+    let is_int = width(text).is_some() || ["lenenc", "leb128", "zigzag", "quic"].contains(&text);
+    let fix = match (name.as_str(), text) {
+        ("endian", "big" | "little" | "native") => text.into(),
+        ("until", _) if syn::parse_str::<syn::ExprClosure>(text).is_ok() => format!("last = {text}"),
+        ("fill", _) if text.len() == 1 => format!("fill = b'{}'", text.as_bytes().escape_ascii()),
+        ("len" | "count", _) if !is_int && is_field(text) => format!("{name}_is = *{text}"),
+        ("len" | "count", _) if syn::parse_str::<Type>(text).is_err() => format!("{name}_is = {text}"),
+        _ if key.roles.contains(&Role::TakesBytes) => {
+            return format!("write the bytes as `{}`", proc_macro2::Literal::byte_string(text.as_bytes()));
+        }
+        _ => format!("{name} = {text}"),
+    };
+    format!("values are Rust syntax, not strings: write `{fix}`")
 }
 
 /// Parses `(...)` with `inside`.
@@ -114,6 +128,9 @@ fn width(name: &str) -> Option<(bool, u32)> {
 
 impl Value for IntName {
     fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        if super::digits::is_next(input) {
+            return super::digits::parse(input);
+        }
         const VARINTS: [&str; 4] = ["lenenc", "leb128", "zigzag", "quic"];
         const CHOICES: &str = "`u1` to `u128`, `i2` to `i128`, `lenenc`, `leb128`, `zigzag`, `quic` or an `IntCodec`";
         let (name, is_prefix, start) = (key.name, key.roles.contains(&Role::Prefix), input.fork());

@@ -35,6 +35,28 @@ impl<'de, B: Literal, C> Decode<'de, Magic<B>, C> for () {
     }
 }
 
+/// A number as a magic, in a byte order that is chosen at run time: `B` if that is big-endian, and otherwise `L`.
+#[derive(Clone, Copy)]
+pub struct OrderedMagic<B, L, O>(pub B, pub L, pub O);
+
+impl<B: Literal, L: Literal, O: ByteOrder, C> Encode<OrderedMagic<B, L, O>, C> for () {
+    const SHAPE: Shape = Shape::exactly(B::BYTES.len());
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&self, magic: OrderedMagic<B, L, O>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if magic.2.is_big() { self.write(Magic(magic.0), ctx, out) } else { self.write(Magic(magic.1), ctx, out) }
+    }
+}
+
+impl<'de, B: Literal, L: Literal, O: ByteOrder, C> Decode<'de, OrderedMagic<B, L, O>, C> for () {
+    const SHAPE: Shape = Shape::exactly(B::BYTES.len());
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(magic: OrderedMagic<B, L, O>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome {
+        if magic.2.is_big() { Self::read(Magic(magic.0), ctx, input) } else { Self::read(Magic(magic.1), ctx, input) }
+    }
+}
+
 /// Passes over padding, whatever it holds.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn skip(len: usize, input: &mut Input<'_, impl Mode>) -> Outcome {
@@ -95,6 +117,33 @@ impl<'de, A: Amount, C> Decode<'de, Align<A>, C> for () {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(align: Align<A>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome {
         Self::read(align.gap(input.mark()), ctx, input)
+    }
+}
+
+/// `or_end`: alignment that a reader does without, as far as the enclosing length or the input ends first.
+#[derive(Clone, Copy)]
+pub struct OrEnd<F>(pub F);
+
+impl<A: Amount, C> Encode<OrEnd<Align<A>>, C> for () {
+    const SHAPE: Shape = Shape::UNKNOWN;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&self, OrEnd(align): OrEnd<Align<A>>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        self.write(align, ctx, out)
+    }
+}
+
+impl<'de, A: Amount, C> Decode<'de, OrEnd<Align<A>>, C> for () {
+    const SHAPE: Shape = Shape::UNKNOWN;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(OrEnd(align): OrEnd<Align<A>>, _: C, input: &mut Input<'de, impl Mode>) -> Outcome {
+        let (len, left) = (().read_given(align.gap(input.mark()).0, input)?, input.rest().len());
+        if len > left {
+            // Anywhere else, the bytes that follow would be taken for the padding.
+            input.reader.anchored.set(true);
+        }
+        skip(len.min(left), input)
     }
 }
 

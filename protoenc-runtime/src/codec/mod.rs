@@ -5,32 +5,42 @@
 //! most are zero-sized.
 
 mod bits;
+mod choice;
 mod context;
 mod count;
 mod decimal;
 mod dispatch;
 mod entry;
 mod filler;
+mod flag;
 mod int;
+mod last;
 mod length;
 mod limits;
 mod list;
 mod optional;
+mod padded;
 mod prefix;
 mod repr;
 mod text;
+mod trimmed;
 mod until;
+mod utf16;
 
 pub use bits::{BitInt, BitLen, BitMagic, BitPad, ExpGolomb, Located};
+pub use choice::{Ask, Either, Is, Otherwise};
 pub use context::{Gives, WithCtx};
 pub use count::{CountIs, Counted};
 pub use decimal::Decimal;
 pub use dispatch::{Dispatch, UNKNOWN_MAGIC, by_tag, distinct, peek_tag, read_tag, unknown_tag};
 pub use entry::{Entry, Pair};
-pub use filler::{After, Align, Before, Magic, Pad};
+pub use filler::{After, Align, Before, Magic, OrEnd, OrderedMagic, Pad};
+pub use flag::Flagged;
 pub use int::{
-    Canonical, Except, Fixed, FromInt, Int, Integer, Leb128, LenEnc, Quic, Tagged, Target, Widen, ZigZag, convert,
+    Ascii, Canonical, Except, Fixed, FromInt, Int, Integer, Leb128, LenEnc, Quic, Tagged, Target, Widen, ZigZag,
+    convert,
 };
+pub use last::{Last, predicate};
 pub use length::{Len, LenIs, Rest};
 pub use limits::Limits;
 pub(crate) use list::{
@@ -38,10 +48,13 @@ pub(crate) use list::{
 };
 pub use list::{Count, DecodeItems, Each, Eagerly, Elements, EncodeItems, Indexed, Items, Lazily, ReadEnd, WriteEnd};
 pub use optional::{Null, NullBytes, Optional, SomeIf, Trailing, UseDefault, When, is_some};
+pub use padded::{BeforeFill, Fill, PadTo, Padded, UpToFill};
 pub use prefix::{Prefix, Scale};
 pub use repr::Repr;
 pub use text::{AsText, FromText, NulPadded, NulTerminated, Raw};
+pub use trimmed::{Room, Trimmed};
 pub use until::{Delimited, Until};
+pub use utf16::{Units, UpToNul, Utf16};
 
 /// What every codec's file uses.
 pub(crate) mod prelude {

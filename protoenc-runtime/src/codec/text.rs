@@ -6,7 +6,7 @@ use super::prelude::*;
 use super::until::Terminator;
 use crate::raw::Text;
 
-const CONTAINS_NUL: &str = "the text contains a NUL byte, which would end it early";
+pub(super) const CONTAINS_NUL: &str = "the text contains a NUL byte, which would end it early";
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither text nor bytes",
@@ -97,7 +97,7 @@ pub struct NulPadded<A, K>(pub A, pub K);
 
 /// The padding that `len` bytes leave.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn padding(room: impl Amount, len: usize, out: &Output<'_, impl Pass>) -> Outcome<usize> {
+pub(super) fn padding(room: impl Amount, len: usize, out: &Output<'_, impl Pass>) -> Outcome<usize> {
     let size = out.amount(room.size())?;
     let Some(padding) = room.saturated().checked_sub(len) else {
         return Err(out.fail(Cause::Limit(EncodeErrorKind::TooLong, len as u64, size)));

@@ -5,49 +5,70 @@ use core::fmt::Debug;
 use super::{Decode, Input, Line, Mode, Reader, Report};
 use crate::error::{Outcome, Site, Step};
 
-/// Tells `explain` about a copy in terms of the `len` bytes at `start` that it was made from.
-#[derive(Clone, Copy)]
-struct Copied<M> {
-    mode: M,
-    start: usize,
-    len: usize,
+/// What a mode is told.
+enum Event<'e> {
+    Enter(Step),
+    Rename(Site),
+    Leave,
+    Show(Line<'e>),
+    Label(&'static str),
+    Describe(&'e dyn Debug),
 }
 
-impl<M: Mode> Mode for Copied<M> {
-    const OUTLINES: bool = M::OUTLINES;
-    const TRACED: bool = M::TRACED;
+/// The mode in which `explain` reads a copy. It hides the outer mode's type, which a recursive type would nest for ever.
+#[derive(Clone, Copy)]
+struct Copied<'m> {
+    report: Option<&'m Report>,
+    tell: &'m dyn Fn(Event<'_>),
+}
 
-    #[inline]
+impl Mode for Copied<'_> {
+    const OUTLINES: bool = true;
+    const TRACED: bool = true;
+
     fn report(&self) -> Option<&Report> {
-        self.mode.report()
+        self.report
     }
 
     fn enter(self, step: Step) {
-        self.mode.enter(step);
+        (self.tell)(Event::Enter(step));
     }
 
     fn rename(self, site: Site) {
-        self.mode.rename(site);
+        (self.tell)(Event::Rename(site));
     }
 
     fn leave(self) {
-        self.mode.leave();
+        (self.tell)(Event::Leave);
     }
 
     fn show(self, line: Line<'_>) {
-        let [start, end] = [line.bytes.start, line.bytes.end].map(|offset| self.start + offset.min(self.len));
-        // Padding that is not in the input says nothing.
-        if start < end || line.role != "padding" {
-            self.mode.show(Line { bytes: start..end, ..line });
-        }
+        (self.tell)(Event::Show(line));
     }
 
     fn label(self, role: &'static str) {
-        self.mode.label(role);
+        (self.tell)(Event::Label(role));
     }
 
     fn describe(self, value: &dyn Debug) {
-        self.mode.describe(value);
+        (self.tell)(Event::Describe(value));
+    }
+}
+
+/// Tells `mode` about a copy in terms of the `len` bytes at `start` that it was made from.
+fn relay(mode: impl Mode, start: usize, len: usize, event: Event<'_>) {
+    match event {
+        Event::Enter(step) => mode.enter(step),
+        Event::Rename(site) => mode.rename(site),
+        Event::Leave => mode.leave(),
+        Event::Label(role) => mode.label(role),
+        Event::Describe(value) => mode.describe(value),
+        // Padding that is not in the input says nothing.
+        Event::Show(line) if line.bytes.start >= len && line.role == "padding" => {}
+        Event::Show(line) => {
+            let bytes = start + line.bytes.start.min(len)..start + line.bytes.end.min(len);
+            mode.show(Line { mask: line.mask.filter(|_| line.bytes.end <= len), bytes, ..line });
+        }
     }
 }
 
@@ -64,7 +85,8 @@ impl<M: Mode> Input<'_, M> {
         let mut reader = Reader::new(copy, self.reader.depth_left, self.reader.stack, None);
         reader.lengths = 1;
         let (value, is_too_deep) = if const { M::TRACED } {
-            self.read_in(reader, Copied { mode: self.mode, start, len }, (codec, ctx))
+            let tell = |event: Event<'_>| relay(self.mode, start, len, event);
+            self.read_in(reader, Copied { report: self.mode.report(), tell: &tell }, (codec, ctx))
         } else {
             self.read_in(reader, self.mode, (codec, ctx))
         };

@@ -3,11 +3,14 @@
 mod computed;
 mod diagnose;
 mod field;
+mod offsets;
 mod probe;
 mod ranges;
 mod shuffle;
 mod validate;
+mod via;
 
+pub use core::convert::TryFrom;
 pub use core::default::Default;
 pub use core::marker::{Copy, PhantomData};
 pub use core::option::Option::{self, None, Some};
@@ -17,9 +20,11 @@ pub use core::result::Result::{self, Err, Ok};
 pub use computed::{agrees, checksum, computed, count, tag_of, verify};
 pub use diagnose::*;
 pub use field::{check, new, outlined, read, total, write};
+pub use offsets::{Offsets, Seek};
 pub use probe::{Decoding, Encoding, never};
 pub use shuffle::Numbers;
 pub use validate::Validator;
+pub use via::{Converted, Custom, Failure, FromWire, IntoOwned, IntoWire, Lend, Standard, Via, Wordless, apply};
 
 pub use crate::codec::*;
 pub use crate::custom::{Checksum, IntCodec, UserInt, With};

@@ -30,7 +30,12 @@ impl<P: Pass> Output<'_, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn validate(&self, verdict: Result<(), Refusal>) -> Outcome {
         let Err(refusal) = verdict else { return Ok(()) };
-        Err(self.report(EncodeError::from_reason(refusal.reason(EncodeErrorKind::Invalid))))
+        Err(self.refused(refusal))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn refused(&self, refusal: Refusal) -> Stop {
+        self.report(EncodeError::from_reason(refusal.reason(EncodeErrorKind::Invalid)))
     }
 }
 
@@ -38,7 +43,12 @@ impl<M: Mode> Input<'_, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn validate(&self, start: usize, verdict: Result<(), Refusal>) -> Outcome {
         let Err(refusal) = verdict else { return Ok(()) };
-        Err(self.report(start, false, DecodeError::from_reason(refusal.reason(DecodeErrorKind::Invalid))))
+        Err(self.refused(start, refusal))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn refused(&self, start: usize, refusal: Refusal) -> Stop {
+        self.report(start, false, DecodeError::from_reason(refusal.reason(DecodeErrorKind::Invalid)))
     }
 }
 
@@ -88,7 +98,7 @@ impl<E: Display + 'static> Verdict for Result<(), E> {
 }
 
 #[cold]
-fn refusal<E: Display + 'static>(error: E) -> Refusal {
+pub(super) fn refusal<E: Display + 'static>(error: E) -> Refusal {
     match (&error as &dyn Any).downcast_ref::<&'static str>() {
         Some(message) => Refusal::Message(message),
         #[cfg(feature = "alloc")]

@@ -20,16 +20,16 @@ impl Jumps {
     pub(crate) const CHECKED: Self = Self { furthest: 1, paid: isize::MAX };
     pub(crate) const TOO_MANY: &str = "offsets point at the same bytes too often";
 
-    /// Notes a jump in the type that begins at `start`, for which `skipped` bytes count as read. Returns whether all
-    /// that has been read is paid for.
+    /// Notes a jump in a type that spans `start` to `end` so far, for which `skipped` bytes count as read. Returns
+    /// whether all that has been read is paid for.
     #[inline]
-    pub(crate) fn jump(&mut self, start: usize, [from, to]: [usize; 2], skipped: usize) -> bool {
+    pub(crate) fn jump(&mut self, [start, end]: [usize; 2], [from, to]: [usize; 2], skipped: usize) -> bool {
         if self.furthest == 0 {
             (self.furthest, self.paid) = (start, FREE.saturating_add_unsigned(start));
         }
-        let earned = (from.saturating_sub(self.furthest) as isize).saturating_mul(PER_BYTE);
+        let earned = (end.saturating_sub(self.furthest) as isize).saturating_mul(PER_BYTE);
         let left = self.paid.saturating_add(earned).saturating_sub_unsigned(from).saturating_sub_unsigned(skipped);
-        (self.furthest, self.paid) = (self.furthest.max(from), left.saturating_add_unsigned(to));
+        (self.furthest, self.paid) = (self.furthest.max(end), left.saturating_add_unsigned(to));
         left >= 0
     }
 }

@@ -78,6 +78,9 @@ impl fmt::Debug for Wide {
 )]
 #[doc(hidden)]
 pub trait ToInt {
+    /// Whether it is a `via` that gives the number, and may refuse to.
+    const IS_CONVERTED: bool = false;
+
     /// `None` if the number would read back as another value.
     fn to_int(&self) -> Option<Wide>;
 }

@@ -59,7 +59,7 @@ impl Table<'_> {
 
     fn variants(&mut self, data: &Enum) {
         if let Some(magic) = &data.magic {
-            self.row("*magic*", &self.phrases.bytes(magic));
+            self.row("*magic*", &self.phrases.codec(magic, None));
         }
         if let Tagging::Own(tag) = &data.tagging {
             self.row("*tag*", &int(tag));
@@ -83,8 +83,13 @@ impl Table<'_> {
     fn body(&mut self, body: &Body) {
         for part in &body.parts {
             match (&part.kind, part.field) {
+                (PartKind::Filler(Codec::Seek), _) => {}
                 (PartKind::Filler(codec), _) => {
-                    let role = if matches!(codec, Codec::Magic(_)) { "*magic*" } else { "*padding*" };
+                    let role = if matches!(codec, Codec::Magic(_) | Codec::OrderedMagic(..)) {
+                        "*magic*"
+                    } else {
+                        "*padding*"
+                    };
                     self.row(role, &conditional(self.phrases.codec(codec, None), body.when_of(part.field)));
                 }
                 (PartKind::Value(codec), Some(field)) => {
@@ -115,7 +120,9 @@ impl Table<'_> {
             Some(source) => format!("{}, as {form}", self.source(body, source)),
             None => form,
         };
-        self.row(&name(body, field).unwrap_or(role.into()), &conditional(text, body.when_of(Some(field))));
+        let is_whole = self.phrases.layout.is_converted && field == 0;
+        let name = if is_whole { Some("*value*".into()) } else { name(body, field) };
+        self.row(&name.unwrap_or(role.into()), &conditional(text, body.when_of(Some(field))));
     }
 
     fn source(&self, body: &Body, source: &Source) -> String {
@@ -128,7 +135,9 @@ impl Table<'_> {
             }
             Source::Tag(tagged) => format!("tag of {}", one(tagged)),
             Source::Checksum { ty, parts } => format!("{} over {}", type_name(ty), name_range_of_parts(body, parts)),
-            Source::Value(expr) => expression(&expr.written),
+            Source::Value { expr, is_checked: true } => expression(&expr.written),
+            Source::Value { expr, is_checked: false } => format!("{} (ignored on decode)", expression(&expr.written)),
+            Source::Offset { seek, .. } => format!("offset of {}", name_range_of_parts(body, &(*seek..seek + 1))),
         };
         what + &source.options().map(|options| self.phrases.options(options)).unwrap_or_default()
     }

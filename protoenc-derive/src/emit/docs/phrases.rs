@@ -4,7 +4,9 @@ use quote::ToTokens;
 use syn::Type;
 
 use crate::expr::Expr;
-use crate::model::{Amount, Bytes, Codec, Int, IntKind, Layout, Limits, Order, Parameter, PrefixOptions, Takes};
+use crate::model::{
+    Amount, Bytes, Codec, DigitsEnd, Int, IntKind, Layout, Limits, Order, Parameter, PrefixOptions, Takes,
+};
 use crate::{printing, spelling};
 
 pub struct Phrases<'l> {
@@ -61,6 +63,14 @@ pub fn int(int: &Int) -> String {
         IntKind::Leb128 => "`leb128`".into(),
         IntKind::ZigZag => "`zigzag`".into(),
         IntKind::Quic => "`quic`".into(),
+        IntKind::Ascii(digits) => {
+            let radix =
+                digits.radix.as_ref().map(|radix| format!(" in radix {}", expression(radix))).unwrap_or_default();
+            match &digits.end {
+                DigitsEnd::Width(width) => format!("{} ASCII digits{radix}", expression(width)),
+                DigitsEnd::Until(end, _) => format!("ASCII digits{radix} up to {}", expression(end)),
+            }
+        }
         IntKind::User(codec) => type_name(codec),
     }
 }
@@ -74,7 +84,7 @@ fn plain(own: &Order, ty: Option<&Type>) -> String {
 }
 
 impl Phrases<'_> {
-    pub fn bytes(&self, bytes: &Bytes) -> String {
+    fn bytes(&self, bytes: &Bytes) -> String {
         match bytes {
             Bytes::Literal(bytes) => expression(&proc_macro2::Literal::byte_string(bytes)),
             Bytes::Carried(index) => expression(&self.layout.carried[*index].value),
@@ -111,6 +121,8 @@ impl Phrases<'_> {
     pub fn codec(&self, codec: &Codec, ty: Option<&Type>) -> String {
         let description = codec.describe();
         let ty = if matches!(description.takes, Takes::Option) { ty.and_then(spelling::option_of) } else { ty };
+        let sent = codec.converts_to();
+        let ty = sent.as_ref().or(ty);
         let (mut text, mut rest, mut is_one) = (String::new(), description.wording, false);
         while let Some((before, (key, after))) =
             rest.split_once('{').and_then(|(before, tail)| Some((before, tail.split_once('}')?)))
@@ -139,15 +151,22 @@ impl Phrases<'_> {
             Parameter::Bytes(bytes) => self.bytes(bytes),
             Parameter::Type(ty) => type_name(ty),
             Parameter::Ctx(ctx) => expression(&ctx.written),
+            Parameter::Conversion(via) => via.value.as_ref().map(|ty| type_name(ty) + ", ").unwrap_or_default(),
+            Parameter::Predicate(predicate) => expression(&predicate.function.written),
             Parameter::Filler(codec) | Parameter::Inner(codec) => self.codec(codec, ty),
             Parameter::Element(Codec::Plain(..)) if ty.is_some_and(spelling::is_text) => "bytes".into(),
             Parameter::Element(codec) => {
-                format!("elements (each: {})", self.codec(codec, ty.and_then(spelling::element_of)))
+                format!("elements (each: {})", self.codec(codec, ty.and_then(spelling::likely_element_of)))
             }
             Parameter::When(condition, codec) | Parameter::SomeIf(condition, codec) => {
                 conditional(self.codec(codec, ty), Some(condition))
             }
-            Parameter::Place(_) | Parameter::Bool(_) | Parameter::Kept(..) | Parameter::Fallback(_) => String::new(),
+            Parameter::Place(_)
+            | Parameter::IsList(_)
+            | Parameter::Room(_)
+            | Parameter::Bool(_)
+            | Parameter::Kept(..)
+            | Parameter::Fallback(_) => String::new(),
         }
     }
 }

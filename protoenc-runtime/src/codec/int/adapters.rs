@@ -17,6 +17,7 @@ macro_rules! like_inner {
         const SHAPE: Shape = I::SHAPE;
         const FLOW: Flow = I::FLOW;
         const MAX: u128 = I::MAX;
+        const IS_UNSIGNED_VARINT: bool = I::IS_UNSIGNED_VARINT;
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn accepts(self, value: Wide) -> bool {

@@ -3,12 +3,15 @@
 #[doc(hidden)]
 mod adapters;
 #[doc(hidden)]
+mod ascii;
+#[doc(hidden)]
 mod fixed;
 mod rust;
 #[doc(hidden)]
 mod varint;
 
 pub use adapters::{Canonical, Except};
+pub use ascii::Ascii;
 pub use fixed::Fixed;
 pub use rust::{FromInt, Integer, Tagged, Target, Widen};
 pub use varint::{Leb128, LenEnc, Quic, ZigZag};
@@ -16,6 +19,9 @@ pub use varint::{Leb128, LenEnc, Quic, ZigZag};
 use super::prelude::*;
 use crate::decode::Line;
 use crate::encode::Gap;
+
+const NEGATIVE: &str = "the number is negative, and this varint has no sign: use `repr = zigzag`, or for two's \
+                        complement `via` an unsigned type, as in `via = u32, into = |v| *v as u32, from = |w| w as i32`";
 
 #[doc(hidden)]
 pub trait Int<C>: Copy {
@@ -25,6 +31,8 @@ pub trait Int<C>: Copy {
     const FLOW: Flow = Flow::BYTES;
     /// The largest value.
     const MAX: u128;
+    /// Whether it is a varint without a sign, which is easily taken for one that has a form for negative numbers.
+    const IS_UNSIGNED_VARINT: bool = false;
 
     fn accepts(self, value: Wide) -> bool;
 
@@ -77,6 +85,9 @@ pub trait Int<C>: Copy {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn checked<T: ToInt + ?Sized>(self, value: &T, out: &Output<'_, impl Pass>) -> Outcome<Wide> {
         match number(value, out)? {
+            value if Self::IS_UNSIGNED_VARINT && value.is_negative() => {
+                Err(out.refuse(EncodeErrorKind::OutOfRange, NEGATIVE))
+            }
             value if !self.accepts(value) => Err(out.fail(Cause::number(EncodeErrorKind::OutOfRange, value))),
             value if self.is_null(value) => {
                 Err(out.refuse(EncodeErrorKind::Ambiguous, "the value is the one that means `None`"))
@@ -110,6 +121,9 @@ pub trait Int<C>: Copy {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn number<T: ToInt + ?Sized>(value: &T, out: &Output<'_, impl Pass>) -> Outcome<Wide> {
     let Some(number) = value.to_int() else {
+        if T::IS_CONVERTED {
+            return Err(out.refuse(EncodeErrorKind::Invalid, "the conversion refuses this value"));
+        }
         return Err(out.refuse(EncodeErrorKind::Ambiguous, "the `other` variant holds a known tag"));
     };
     Ok(number)

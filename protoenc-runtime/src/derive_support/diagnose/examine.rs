@@ -122,7 +122,7 @@ suspects! {
          `repr = INT`, or name this field in a `tag_of`"
     );
     5: [Optional] [Optional] => Finding::Because(
-        "an `Option` must say when it is `None`: add `null = ...`, `some_if = expr` or `trailing`"
+        "an `Option` must say when it is `None`: add `null = ...`, `flag = INT`, `some_if = expr` or `trailing`"
     );
     6: [WireDecode<'static>] [WireEncode] => Finding::Because(if DECODES {
         "this type can be encoded but not decoded: add `#[derive(WireDecode)]` to it"
