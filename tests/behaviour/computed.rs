@@ -213,3 +213,35 @@ fn an_open_end_closes_with_its_own_length_where_another_begins_or_ends() {
     both(Adjacent(Computed, Computed, Open(vec![7]), Open(vec![8, 8]), 9), &[1, 2, 7, 8, 8, 9]);
     both(Nested(Computed, Computed, Open(vec![8, 8]), (), 9), &[2, 0, 8, 8, 9]);
 }
+
+#[test]
+fn the_internet_checksum_is_that_of_rfc_1071_at_every_length_and_cut() {
+    fn by_the_book(bytes: &[u8]) -> u16 {
+        let word = |pair: &[u8]| u64::from(pair[0]) * 256 + u64::from(*pair.get(1).unwrap_or(&0));
+        let mut sum: u64 = bytes.chunks(2).map(word).sum();
+        while sum > 0xffff {
+            sum = sum % 0x1_0000 + sum / 0x1_0000;
+        }
+        !(sum as u16)
+    }
+    #[derive(WireEncode)]
+    #[wire(big)]
+    struct Summed<'a>(
+        #[wire(checksum = protoenc::InternetChecksum, over = _1, repr = u16)] Computed,
+        #[wire(rest)] &'a [u8],
+    );
+
+    let mixed = (0..600_001u32).map(|index| (index.wrapping_mul(0x9e37_79b9) >> 24) as u8).collect();
+    for all in [vec![0; 600_001], vec![0xff; 600_001], mixed] {
+        for bytes in (0..200).chain([1500, 600_001]).map(|len| &all[..len]) {
+            let expected = by_the_book(bytes);
+            assert_eq!(Summed(Computed, bytes).encode_to_vec().unwrap()[..2], expected.to_be_bytes());
+            for cut in [0, 1, 2, 7].map(|cut| bytes.len().min(cut)) {
+                let mut sum = protoenc::InternetChecksum::new();
+                sum.update(&bytes[..cut]);
+                sum.update(&bytes[cut..]);
+                assert_eq!(sum.finish(), expected, "{} bytes, cut at {cut}", bytes.len());
+            }
+        }
+    }
+}

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, List, Reader, Writer};
 
 use crate::support::*;
+use crate::varints::SMALL;
 
 thread_local! {
     /// The calls that sized, wrote and read.
@@ -73,9 +74,12 @@ fn fixed_prefixes_need_no_second_size_pass() {
 }
 
 #[test]
-fn varint_prefixes_cost_one_size_pass_a_level() {
+fn nor_do_varint_prefixes_unless_the_build_is_small() {
     for wrap in [Nest::Varint, |inner| Nest::Apart(Computed, inner)] {
-        assert_eq!(visits(|| nest(20, wrap).encode_to_vec().unwrap()), [21, 1, 0]);
+        for levels in [1, 20, 120] {
+            let sized = if SMALL { levels + 1 } else { 1 };
+            assert_eq!(visits(|| nest(levels, wrap).encode_to_vec().unwrap()), [sized, 1, 0]);
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use protoenc::{EncodeError, FieldEncode, Iter, Writer};
 
 use crate::support::*;
+use crate::varints::SMALL;
 
 /// The calls that a codec has had: `s` for a size and `w` for a write.
 #[derive(Default)]
@@ -140,14 +141,15 @@ fn a_codec_that_passes_over_a_lack_of_room_cannot_cut_the_message_short() {
 }
 
 #[test]
-fn a_trial_sizes_no_more_than_its_room_could_hold() {
+fn a_trial_visits_no_more_than_its_room_could_hold() {
     #[derive(WireEncode)]
     struct Message<'a>(#[wire(len = leb128)] Vec<Quick<'a>>);
 
     let log = Log::default();
     let message = Message((0..50).map(|_| Quick(&log)).collect());
     let bytes = [&[100], &b"ok".repeat(50)[..]].concat();
-    assert_eq!(calls(&log, &message, 4, &bytes), "s".repeat(3 + 50 + 50) + &"w".repeat(50));
+    let before = if SMALL { "s".repeat(3 + 50 + 50) } else { "ww".to_owned() + &"s".repeat(50) };
+    assert_eq!(calls(&log, &message, 4, &bytes), before + &"w".repeat(50));
 }
 
 #[test]

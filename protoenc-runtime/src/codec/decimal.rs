@@ -109,7 +109,10 @@ impl<T: ToInt + ?Sized, C, const CANONICAL: bool> Encode<Decimal<CANONICAL>, C> 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, _: Decimal<CANONICAL>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         let value = number(self, out)?;
-        if out.sizes() { out.add_small(text_len(value)) } else { put_decimal(value, out) }
+        if !out.sizes() {
+            return put_decimal(value, out);
+        }
+        out.add_small(if out.is_glance() { 1 } else { text_len(value) })
     }
 }
 

@@ -5,15 +5,25 @@ use super::limits::Limit;
 use super::prefix::{Prefix, Scaling};
 use super::prelude::*;
 use crate::collections::check_capacity;
-use crate::encode::{Gap, Sizing, Span};
+use crate::encode::{Gap, Plan, Sizing, Span};
 
 /// A length whose payload is being written.
 pub struct Length<'w> {
-    /// Where a prefix of a fixed width goes.
+    /// Where a prefix of the least width goes.
     gap: Gap<'w>,
-    /// What any other prefix says, if it has been written.
-    stated: Option<usize>,
+    /// What a prefix whose width varies has been given so far.
+    head: Head,
     payload: Span<'w>,
+}
+
+#[derive(Clone, Copy)]
+enum Head {
+    /// The gap.
+    Least,
+    /// This many bytes, which stand for a length that the payload has at least.
+    Guessed { width: usize, len: usize },
+    /// The bytes that stand for this length, which the payload has to have.
+    Stated(usize),
 }
 
 /// A prefix that comes directly before its payload. A field's `len`, a type's and the usual `len_of` all use these.
@@ -24,11 +34,11 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
     where
         I: Int<C>,
     {
-        let gap = out.gap(I::SHAPE.fixed_len().unwrap_or(0))?;
-        Ok(Length { gap, stated: None, payload: out.begin_nested(self.most(ctx)) })
+        let gap = out.gap(I::SHAPE.min)?;
+        Ok(Length { gap, head: Head::Least, payload: out.begin_nested(self.most(ctx)) })
     }
 
-    /// The same for any integer. One whose width varies is written at once, so its `payload` is measured first.
+    /// The same for any integer. For one whose width varies, this may size the `payload` or take a glance at it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open_measured<'w, C: Copy>(
         self,
@@ -39,12 +49,29 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
     where
         I: Int<C>,
     {
-        if const { I::SHAPE.fixed } || out.sizes() || out.may_move() {
+        if const { I::SHAPE.fixed } || out.sizes() {
             return self.open(ctx, out);
         }
-        let len = out.measure(payload)?;
+        let len = match out.plan() {
+            // A user's integer is written only for the true length.
+            Plan::Move if const { SMALL || I::SHAPE.min == 0 } => return self.open(ctx, out),
+            Plan::Move => return self.open_guessed(out.glance(payload), ctx, out),
+            Plan::Known(len) => len,
+            Plan::Measure => out.measure(payload)?,
+        };
         self.put(self.encode(len, ctx, out)?, ctx, out)?;
-        Ok(Length { gap: out.gap(0)?, stated: Some(len), payload: out.begin_nested(usize::MAX) })
+        Ok(Length { gap: out.gap(0)?, head: Head::Stated(len), payload: out.begin_nested(usize::MAX) })
+    }
+
+    /// Leaves the room that a payload of `len` bytes needs, so that one which is mostly text or bytes does not move.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn open_guessed<'w, C: Copy>(self, len: usize, ctx: C, out: &mut Output<'w, impl Pass>) -> Outcome<Length<'w>>
+    where
+        I: Int<C>,
+    {
+        let Some((raw, width)) = self.wide_guess(len, ctx, out) else { return self.open(ctx, out) };
+        self.0.write(raw, ctx, out)?;
+        Ok(Length { gap: out.gap(0)?, head: Head::Guessed { width, len }, payload: out.begin_nested(self.most(ctx)) })
     }
 
     /// Takes the whole result of opening, since moving a `Length` out of it costs a small build a copy each time.
@@ -55,19 +82,30 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
     {
         let length = length?;
         let len = out.enclose(length.payload)?;
-        if let (false, Some(stated)) = (I::SHAPE.fixed, length.stated) {
+        if let (false, Head::Stated(stated)) = (I::SHAPE.fixed, length.head) {
             return out.confirm(stated == len);
         }
-        let prefix = self.encode_len(len, ctx, out)?;
-        if const { I::SHAPE.fixed } {
-            self.0.fill(&length.gap, prefix.0, ctx, out)
-        } else {
-            // The prefix is written after its payload, and the two change places.
-            let end = out.mark();
-            self.put(prefix, ctx, out)?;
-            out.move_back(end, len);
-            Ok(())
+        if out.is_glance() {
+            return Ok(());
         }
+        let (raw, width) = self.encode_len(len, ctx, out)?;
+        if const { I::SHAPE.fixed } {
+            return self.0.fill(&length.gap, raw, ctx, out);
+        }
+        if out.sizes() {
+            return out.add_prefix(I::SHAPE.min, width, len);
+        }
+        let room = match length.head {
+            Head::Guessed { len: guess, .. } if guess == len && !S::INCLUDES_SELF => return Ok(()),
+            Head::Guessed { width, .. } => width,
+            _ if width == I::SHAPE.min && !SMALL => return self.0.fill(&length.gap, raw, ctx, out),
+            _ => I::SHAPE.min,
+        };
+        out.fill_wider(
+            (room, width, len),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |out| self.0.write(raw, ctx, out),
+        )
     }
 
     /// Writes the prefix and its payload, when that is just bytes.
@@ -76,6 +114,9 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
     where
         I: Int<C>,
     {
+        if out.is_glance() {
+            return out.add_small(I::SHAPE.min).and_then(|()| out.put_bytes(bytes));
+        }
         let prefix = self.encode_len(crate::raw::len_of(bytes), ctx, out)?;
         let mut width = prefix.1;
         if const { I::SHAPE.min == 1 && !I::SHAPE.fixed && !P::SIZES && !SMALL } {

@@ -95,6 +95,17 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
         self.encode(len, ctx, out)
     }
 
+    /// The number that stands for `len` and its size, if that is more than the least. It checks nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn wide_guess<C: Copy>(self, len: usize, ctx: C, out: &Output<'_, impl Pass>) -> Option<(Wide, usize)>
+    where
+        I: Int<C>,
+    {
+        let raw = scaled(len as u64, self.2.get()?);
+        let width = (self.0.accepts(raw) && !raw.is_negative()).then(|| self.0.len(raw, ctx, out))?.ok()?;
+        (width > I::SHAPE.min).then_some((raw, width))
+    }
+
     /// Writes what [`encode`](Self::encode) gave.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put<C>(self, (raw, width): (Wide, usize), ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome
@@ -102,6 +113,10 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
         I: Int<C>,
     {
         if const { !I::SHAPE.fixed && !I::FLOW.has_bits } && out.sizes() {
+            // Only a user's integer has no least size.
+            if const { I::SHAPE.min == 0 } {
+                out.pin();
+            }
             return out.add_small(width);
         }
         let start = out.mark();

@@ -1,5 +1,6 @@
 //! Checksums.
 
+use super::ones_complement::Sum;
 use crate::codec::Integer;
 
 /// A checksum, which `#[wire(checksum = Type, over = FIELDS)]` names.
@@ -49,6 +50,13 @@ pub trait Checksum<C = ()>: Sized {
     /// Adds bytes. They may come in pieces of any length.
     fn update(&mut self, bytes: &[u8]);
 
+    /// As [`update`](Self::update), for bytes that the encoder has only just stored.
+    #[doc(hidden)]
+    #[inline]
+    fn __update_written(&mut self, bytes: &[u8]) {
+        self.update(bytes);
+    }
+
     /// The checksum of all the bytes.
     fn finish(self) -> Self::Value;
 
@@ -73,51 +81,32 @@ pub trait Checksum<C = ()>: Sized {
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InternetChecksum {
-    sum: u64,
+    sum: Sum,
     odd: bool,
 }
 
 impl InternetChecksum {
     /// Starts a sum.
     pub const fn new() -> Self {
-        Self { sum: 0, odd: false }
+        Self { sum: Sum::ZERO, odd: false }
     }
 
     #[inline]
-    fn add(&mut self, word: u64) {
-        let (sum, carry) = self.sum.overflowing_add(word);
-        self.sum = sum + u64::from(carry);
-    }
-
-    #[inline]
-    fn add_byte(&mut self, byte: u8) {
-        self.add(u64::from(byte) << if self.odd { 0 } else { 8 });
-        self.odd = !self.odd;
+    fn add(&mut self, piece: Sum, len: usize) {
+        self.sum = self.sum.plus(if self.odd { piece.shifted() } else { piece });
+        self.odd ^= len % 2 == 1;
     }
 
     /// Adds bytes, in pieces of any length.
-    #[inline]
-    pub fn update(&mut self, mut bytes: &[u8]) {
-        if let (true, Some((byte, rest))) = (self.odd, bytes.split_first()) {
-            self.add_byte(*byte);
-            bytes = rest;
-        }
-        // One's-complement addition gives the same result in wider words.
-        while let Some((word, rest)) = bytes.split_first_chunk() {
-            self.add(u64::from_be_bytes(*word));
-            bytes = rest;
-        }
-        bytes.iter().for_each(|byte| self.add_byte(*byte));
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.add(Sum::of(bytes), bytes.len());
     }
 
     /// The checksum of all the bytes.
     #[inline]
     pub fn finish(self) -> u16 {
-        let mut sum = self.sum;
-        while sum > 0xffff {
-            sum = (sum & 0xffff) + (sum >> 16);
-        }
-        !(sum as u16)
+        !self.sum.folded()
     }
 }
 
@@ -129,7 +118,7 @@ impl<C> Checksum<C> for InternetChecksum {
         Self::new()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn update(&mut self, bytes: &[u8]) {
         self.update(bytes);
     }
@@ -137,6 +126,11 @@ impl<C> Checksum<C> for InternetChecksum {
     #[inline]
     fn finish(self) -> u16 {
         self.finish()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __update_written(&mut self, bytes: &[u8]) {
+        self.add(Sum::of_written(bytes), bytes.len());
     }
 
     /// One's-complement arithmetic has two zeros, and a sender may store either.
@@ -190,7 +184,7 @@ impl UdpChecksum {
     }
 
     /// Adds bytes, in pieces of any length.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn update(&mut self, bytes: &[u8]) {
         self.0.update(bytes);
     }
@@ -213,7 +207,7 @@ impl<C> Checksum<C> for UdpChecksum {
         Self::new()
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn update(&mut self, bytes: &[u8]) {
         self.update(bytes);
     }

@@ -26,10 +26,14 @@ impl<T: ?Sized, W: FieldEncode<T, C>, C> Encode<With<W>, C> for T {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, _: With<W>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if out.is_glance() {
+            return out.add_small(W::FIXED_LEN.unwrap_or(0));
+        }
         if !W::ONE_PASS {
             out.require_both_passes()?;
         }
         if out.sizes() {
+            out.pin();
             let len = size(W::encoded_len(self, ctx), W::FIXED_LEN, out)?;
             return if W::FIXED_LEN.is_some() { out.add_small(len) } else { out.add(len) };
         }
@@ -87,7 +91,11 @@ impl<W: IntCodec<C>, C> Int<C> for UserInt<W> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(self, value: Wide, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if out.is_glance() {
+            return Ok(());
+        }
         if out.sizes() {
+            out.pin();
             return out.add_small(self.len(value, ctx, out)?);
         }
         if !W::ONE_PASS {

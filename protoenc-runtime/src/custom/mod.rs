@@ -3,9 +3,12 @@
 mod checksum;
 #[doc(hidden)]
 mod codecs;
+mod formatted;
+mod ones_complement;
 
 pub use checksum::{Checksum, InternetChecksum, UdpChecksum};
 pub use codecs::{UserInt, With};
+pub use formatted::Formatted;
 
 use crate::codec::Integer;
 use crate::decode::Reader;
@@ -62,10 +65,12 @@ pub trait FieldEncode<T: ?Sized, C = ()> {
     /// fits the room which its output has already is written without being sized, which is faster.
     ///
     /// If it does not fit, `encode` gets an error from the writer, and is called again after `encoded_len`. Only then
-    /// can a wrong `encoded_len` be noticed.
+    /// can a wrong `encoded_len` be noticed. It is also called again if it has asked for its
+    /// [`position`](Writer::position), and a varint length before it turns out wider than was expected.
     const ONE_PASS: bool = false;
 
-    /// How many bytes [`encode`](Self::encode) will write. It may be called any number of times.
+    /// How many bytes [`encode`](Self::encode) will write. It may be called any number of times. A codec that has to do
+    /// all the work to find out can call [`Writer::measure`].
     fn encoded_len(value: &T, ctx: C) -> Result<usize, EncodeError>;
 
     /// Writes the value.

@@ -5,8 +5,11 @@
 #[doc(hidden)]
 mod bits;
 mod calls;
+mod foresight;
 #[doc(hidden)]
 mod lookahead;
+#[doc(hidden)]
+mod moves;
 #[doc(hidden)]
 mod outline;
 #[doc(hidden)]
@@ -19,6 +22,7 @@ mod span;
 mod writer;
 
 pub use calls::WireEncode;
+pub(crate) use foresight::Plan;
 pub use lookahead::Lookahead;
 pub use output::{Output, Pass, Sizing};
 pub(crate) use passes::TRIAL_ROOM;

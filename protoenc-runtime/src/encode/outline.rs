@@ -11,6 +11,7 @@ use crate::raw::Window;
 struct Exchange {
     total: Total,
     limit: usize,
+    pinned: Total,
     waiting: Option<Lookahead>,
 }
 
@@ -22,13 +23,13 @@ fn run<P: Pass>(
     exchange: &mut Exchange,
     body: impl FnOnce(&mut Output<'_, P>) -> Outcome,
 ) -> Outcome {
-    let mut state = State::new(rules);
+    let mut state = State::new(Rules { is_glance: false, ..rules });
     if P::SIZES {
-        (state.total, state.limit) = (exchange.total, exchange.limit);
+        (state.total, state.limit, state.pinned) = (exchange.total, exchange.limit, exchange.pinned);
     }
     let (result, state) = Output::lend(window, ledger, state, body);
     if P::SIZES {
-        exchange.total = state.total;
+        (exchange.total, exchange.pinned) = (state.total, state.pinned);
     } else if state.lookahead.is_waiting() {
         exchange.waiting = Some(state.lookahead);
     }
@@ -51,8 +52,11 @@ impl<P: Pass> Output<'_, P> {
         if SMALL {
             return body(self);
         }
-        let State { rules, total, limit, .. } = self.state;
-        let mut exchange = Exchange { total, limit, waiting: None };
+        if self.is_glance() {
+            return Ok(());
+        }
+        let State { rules, total, limit, pinned, .. } = self.state;
+        let mut exchange = Exchange { total, limit, pinned, waiting: None };
         self.window.lend(
             self.ledger,
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -62,7 +66,7 @@ impl<P: Pass> Output<'_, P> {
             },
         )?;
         if P::SIZES {
-            self.state.total = exchange.total;
+            (self.state.total, self.state.pinned) = (exchange.total, exchange.pinned);
         } else if let Some(waiting) = exchange.waiting {
             if SELDOM_WAITS {
                 self.stop_trial()?;

@@ -4,6 +4,7 @@ use core::cell::Cell;
 use core::marker::PhantomData;
 
 use super::Lookahead;
+use super::foresight::Foresight;
 use crate::error::{BAD_AMOUNT, Cause, EncodeError, EncodeErrorKind, Names, Outcome, Site, Slot, Step, Stop};
 use crate::layout::{BitCursor, Empties, SMALL};
 use crate::raw::Window;
@@ -50,20 +51,30 @@ impl Pass for Sizing {
 }
 
 /// What all the outputs of one message share. Only rare paths touch it.
-pub(crate) struct Ledger {
+pub(crate) struct Ledger<'f> {
     pub(super) error: Slot<EncodeError>,
     pub(crate) empties: Cell<Empties>,
-    /// Whether anything has depended on its position.
-    pub(super) anchored: Cell<bool>,
+    /// One more than the last position that anything has depended on, or 0.
+    pub(super) anchor: Cell<usize>,
+    /// How many bytes a trial has moved as part of large payloads.
+    pub(super) moved: Cell<usize>,
+    /// What the two passes share, if this is one of them.
+    pub(super) foresight: Option<&'f Foresight>,
 }
 
 // A `Writer` refers to it, and may cross `catch_unwind`. Each cell changes in one store, so a panic leaves none half done.
-impl core::panic::RefUnwindSafe for Ledger {}
+impl core::panic::RefUnwindSafe for Ledger<'_> {}
 
-impl Ledger {
+impl<'f> Ledger<'f> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn new() -> Self {
-        Self { error: Slot::new(), empties: Cell::new(Empties::NONE), anchored: Cell::new(false) }
+    pub(super) fn new(foresight: Option<&'f Foresight>) -> Self {
+        let (anchor, moved) = (Cell::new(0), Cell::new(0));
+        Self { error: Slot::new(), empties: Cell::new(Empties::NONE), anchor, moved, foresight }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn anchor_at(&self, position: usize) {
+        self.anchor.set(self.anchor.get().max(position + 1));
     }
 }
 
@@ -73,8 +84,14 @@ pub(super) struct Rules {
     pub(super) sizes: bool,
     /// A trial is a write pass with no size pass before it. It records no errors: if it fails, the two passes follow.
     pub(super) is_trial: bool,
-    /// Whether a length of varying width may move its payload instead of measuring it first.
-    pub(super) may_move: bool,
+    /// Whether the bytes after the message have to stay as they are, as a slice's do.
+    pub(super) is_exact: bool,
+    /// A glance is a size pass that finds only a lower bound.
+    pub(super) is_glance: bool,
+    /// Whether the message's own size pass does not visit these bytes, or not at their position.
+    pub(super) is_aside: bool,
+    /// Whether a length of varying width moves its payload, whatever the plan would be.
+    pub(super) must_move: bool,
 }
 
 /// All of an output that is plain data.
@@ -87,12 +104,22 @@ pub(super) struct State {
     /// In a size pass: the size so far, and the most that it may come to.
     pub(super) total: Total,
     pub(super) limit: usize,
+    /// In a size pass: the total before the last value that may depend on its position.
+    pub(super) pinned: Total,
 }
 
 impl State {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new(rules: Rules) -> Self {
-        Self { rules, site: Site::NONE, lookahead: Lookahead::NONE, bits: BitCursor::EMPTY, total: 0, limit: NO_LIMIT }
+        Self {
+            rules,
+            site: Site::NONE,
+            lookahead: Lookahead::NONE,
+            bits: BitCursor::EMPTY,
+            total: 0,
+            limit: NO_LIMIT,
+            pinned: 0,
+        }
     }
 }
 
@@ -101,14 +128,14 @@ impl State {
 /// Each primitive checks its own bounds; [`require`](Self::require) lets the optimiser drop those checks.
 pub struct Output<'w, P> {
     pub(super) window: Window<'w>,
-    pub(crate) ledger: &'w Ledger,
+    pub(crate) ledger: &'w Ledger<'w>,
     pub(super) state: State,
     pass: PhantomData<P>,
 }
 
 impl<'w, P: Pass> Output<'w, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn new(window: Window<'w>, ledger: &'w Ledger, state: State) -> Self {
+    pub(super) fn new(window: Window<'w>, ledger: &'w Ledger<'w>, state: State) -> Self {
         Self { window, ledger, state, pass: PhantomData }
     }
 
@@ -186,9 +213,11 @@ impl<'w, P: Pass> Output<'w, P> {
     /// The size of what `body` would write here, for a length that has to go before it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn measure(&mut self, body: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome) -> Outcome<usize> {
+        // An expression could make anything of a size that is too small.
+        self.confirm_always(!self.is_glance())?;
         // Nothing has vetted the sizes that a trial meets, so it gives up on those that cannot fit.
         let limit = if self.is_trial() && !self.sizes() { self.window.len() } else { self.state.limit };
-        let (total, rules) = (self.total(), Rules { sizes: true, ..self.state.rules });
+        let (total, rules) = (self.total(), Rules { sizes: true, is_aside: true, ..self.state.rules });
         let state = State { total, limit, rules, ..self.state };
         let (result, after) = Output::lend(&mut self.window, self.ledger, state, body);
         if result.is_err() {
@@ -264,7 +293,9 @@ impl<'w, P: Pass> Output<'w, P> {
         if self.sizes() || empties.count == 0 {
             return Ok(());
         }
-        self.ledger.anchored.set(true);
+        if self.state.rules.must_move {
+            self.ledger.anchor_at(start);
+        }
         let all = self.ledger.empties.get().then(empties, start);
         self.ledger.empties.set(all);
         if all.are_allowed() { Ok(()) } else { Err(self.refuse(EncodeErrorKind::TooLong, Empties::TOO_MANY)) }

@@ -1,16 +1,18 @@
 //! The order of the passes, for each kind of output.
 
+use super::foresight::Foresight;
 use super::output::{Ledger, NO_LIMIT, Rules, State, Writing};
 use super::{Encode, Lookahead, Output, Pass, Sizing, WireEncode};
 use crate::error::{Cause, EncodeError, EncodeErrorKind, Fault, Names, Outcome, Site, Step};
-use crate::layout::{Shape, Whole};
+use crate::layout::{SMALL, Shape, Whole};
 use crate::raw::{self, Sink};
 
 /// The most room that a trial uses. A length that fits it also fits a prefix of 32 bits, which needs no check then.
 pub(crate) const TRIAL_ROOM: usize = if usize::BITS < 32 { NO_LIMIT } else { i32::MAX as usize };
 
-const SIZE: Rules = Rules { sizes: true, is_trial: false, may_move: false };
-const WRITE: Rules = Rules { sizes: false, ..SIZE };
+const WRITE: Rules =
+    Rules { sizes: false, is_trial: false, is_exact: false, is_glance: false, is_aside: false, must_move: false };
+const SIZE: Rules = Rules { sizes: true, ..WRITE };
 const TRIAL: Rules = Rules { is_trial: true, ..WRITE };
 
 /// Writes a value that is a message in itself, from wherever the output has got to.
@@ -24,12 +26,27 @@ pub(super) fn run<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, out: &mut 
     out.check_lookahead()
 }
 
+const fn shape<T: WireEncode + ?Sized>() -> Shape {
+    <T as Encode<Whole, T::Context>>::SHAPE.filled()
+}
+
+/// Whether a trial is worth making. A fixed size costs nothing to find.
+const fn has_trial<T: WireEncode + ?Sized>() -> bool {
+    !shape::<T>().fixed && !shape::<T>().two_pass
+}
+
+/// What the two passes over a `T` share, unless they would have no use for it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn shared<T: WireEncode + ?Sized>(foresight: &Foresight) -> Option<&Foresight> {
+    const { !SMALL && !shape::<T>().fixed }.then_some(foresight)
+}
+
 /// One pass over a whole message.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn pass<T: WireEncode + ?Sized, P: Pass>(value: &T, ctx: T::Context, out: &mut Output<'_, P>) -> Outcome {
     // A message of a fixed size is over too soon to repay asking what the processor can do. A trial gives up on one
     // that cannot shuffle, and so needs no code for that case.
-    if const { !P::SIZES && !<T as Encode<Whole, T::Context>>::SHAPE.is_exact() } && !out.window.tune() {
+    if const { !P::SIZES && !shape::<T>().fixed && shape::<T>().may_shuffle } && !out.window.tune() {
         out.stop_trial()?;
     }
     run(value, ctx, out)
@@ -57,8 +74,9 @@ fn over_slice<T: WireEncode + ?Sized, P: Pass>(
     ctx: T::Context,
     bytes: &mut [u8],
     (rules, limit): (Rules, usize),
+    foresight: Option<&Foresight>,
 ) -> Result<usize, EncodeError> {
-    let ledger = Ledger::new();
+    let ledger = Ledger::new(foresight.filter(|_| !SMALL));
     let (is_full, len) = raw::overwrite(
         bytes,
         &ledger,
@@ -80,7 +98,17 @@ fn over_slice<T: WireEncode + ?Sized, P: Pass>(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn size<T: WireEncode + ?Sized>(value: &T, ctx: T::Context) -> Result<usize, EncodeError> {
-    over_slice::<T, Sizing>(value, ctx, &mut [], (SIZE, NO_LIMIT))
+    size_for(value, ctx, None)
+}
+
+/// The size pass, before a write pass with the same `foresight`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn size_for<T: WireEncode + ?Sized>(
+    value: &T,
+    ctx: T::Context,
+    foresight: Option<&Foresight>,
+) -> Result<usize, EncodeError> {
+    over_slice::<T, Sizing>(value, ctx, &mut [], (SIZE, NO_LIMIT), foresight)
 }
 
 /// Reserves `len` bytes, and commits them if the write pass fills exactly those. Returns the checks that would wait for
@@ -140,20 +168,14 @@ pub(crate) fn encode_at_most<T: WireEncode + ?Sized, S: Sink + ?Sized>(
     ) -> Result<usize, EncodeError> {
         two_passes(value, ctx, max_len, sink)
     }
-    // A fixed size costs nothing to find.
-    if const {
-        matches!(
-            <T as Encode<Whole, T::Context>>::SHAPE.filled(),
-            Shape { fixed: true, .. } | Shape { two_pass: true, .. }
-        )
-    } {
+    if const { !has_trial::<T>() } {
         return two_passes(value, ctx, max_len, sink);
     }
     let trial = raw::append(
         sink,
         max_len.min(TRIAL_ROOM),
         false,
-        &Ledger::new(),
+        &Ledger::new(None),
         #[cfg_attr(not(debug_assertions), inline(always))]
         |window, ledger| {
             let mut out = Output::<Writing>::new(window, ledger, State::new(TRIAL));
@@ -172,23 +194,58 @@ fn two_passes<T: WireEncode + ?Sized, S: Sink + ?Sized>(
     max_len: usize,
     sink: &mut S,
 ) -> Result<usize, EncodeError> {
-    let len = size(value, ctx)?;
+    let foresight = Foresight::new();
+    let len = size_for(value, ctx, shared::<T>(&foresight))?;
     if len > max_len {
         return Err(blame::<T>(Cause::Limit(EncodeErrorKind::TooLong, len as u64, max_len as u64)));
     }
-    append(value, ctx, len, sink, &Ledger::new()).map(|_| len)
+    append(value, ctx, len, sink, &Ledger::new(shared::<T>(&foresight))).map(|_| len)
 }
 
-/// A slice gets no trial, which could change bytes after the message.
+/// Writes a message at the start of a slice, and leaves the bytes after it alone. A small build makes no trial, and so
+/// has no code for one unless it also appends.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn to_slice<T: WireEncode + ?Sized>(
     value: &T,
     ctx: T::Context,
     buffer: &mut [u8],
 ) -> Result<usize, EncodeError> {
-    let (len, room) = (size(value, ctx)?, buffer.len());
+    #[cold]
+    #[inline(never)]
+    fn outlined<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, buffer: &mut [u8]) -> Result<usize, EncodeError> {
+        two_passes_to_slice(value, ctx, buffer)
+    }
+    if const { SMALL || !has_trial::<T>() } {
+        return two_passes_to_slice(value, ctx, buffer);
+    }
+    if buffer.len() <= TRIAL_ROOM {
+        let (_, trial) = raw::overwrite(
+            buffer,
+            &Ledger::new(None),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |window, ledger| {
+                let mut out = Output::<Writing>::new(window, ledger, State::new(Rules { is_exact: true, ..TRIAL }));
+                let len = pass(value, ctx, &mut out).map(|()| out.mark());
+                (out.window, len)
+            },
+        );
+        if let Ok(len) = trial {
+            return Ok(len);
+        }
+    }
+    outlined(value, ctx, buffer)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn two_passes_to_slice<T: WireEncode + ?Sized>(
+    value: &T,
+    ctx: T::Context,
+    buffer: &mut [u8],
+) -> Result<usize, EncodeError> {
+    let foresight = Foresight::new();
+    let (len, room) = (size_for(value, ctx, shared::<T>(&foresight))?, buffer.len());
     let Some(buffer) = buffer.get_mut(..len) else { return Err(too_small(value, ctx, len, room).marked()) };
-    over_slice::<T, Writing>(value, ctx, buffer, (WRITE, NO_LIMIT))
+    over_slice::<T, Writing>(value, ctx, buffer, (WRITE, NO_LIMIT), shared::<T>(&foresight))
 }
 
 /// Sizes the value again to find the first field that does not fit.
@@ -196,7 +253,7 @@ pub(super) fn to_slice<T: WireEncode + ?Sized>(
 #[inline(never)]
 fn too_small<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, len: usize, room: usize) -> EncodeError {
     let cause = Cause::Limit(EncodeErrorKind::BufferTooSmall, len as u64, room as u64);
-    match over_slice::<T, Sizing>(value, ctx, &mut [], (SIZE, room)) {
+    match over_slice::<T, Sizing>(value, ctx, &mut [], (SIZE, room), None) {
         Ok(_) => blame::<T>(cause),
         Err(error) => error.restate(cause),
     }
@@ -209,7 +266,9 @@ pub(crate) fn to_vec<T: WireEncode + ?Sized>(
     value: &T,
     ctx: T::Context,
 ) -> Result<(alloc::vec::Vec<u8>, Lookahead, crate::layout::Empties), EncodeError> {
-    let (len, mut out, ledger) = (size(value, ctx)?, alloc::vec::Vec::new(), Ledger::new());
+    let foresight = Foresight::new();
+    let len = size_for(value, ctx, shared::<T>(&foresight))?;
+    let (mut out, ledger) = (alloc::vec::Vec::new(), Ledger::new(shared::<T>(&foresight)));
     out.try_reserve_exact(len).map_err(|_| out_of_memory::<T>(len))?;
     let lookahead = append(value, ctx, len, &mut out, &ledger)?;
     Ok((out, lookahead, ledger.empties.get()))

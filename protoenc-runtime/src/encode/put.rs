@@ -7,16 +7,22 @@ use crate::layout::SMALL;
 use crate::raw::Number;
 
 impl<P: Pass> Output<'_, P> {
-    /// Adds to the size, in the size pass.
-    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    /// Adds to the size, in the size pass, for values that it does not visit. They may depend on their position.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn add(&mut self, len: usize) -> Outcome {
+        self.pin();
+        self.add_checked(len)
+    }
+
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    fn add_checked(&mut self, len: usize) -> Outcome {
         self.reach(self.state.total.saturating_add(len as Total))
     }
 
-    /// The same for bytes that are in memory. With 64 bits, those cannot carry the total all the way round.
+    /// Adds bytes that are in memory. With 64 bits, those cannot carry the total all the way round.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_bytes(&mut self, len: usize) -> Outcome {
-        if Total::BITS < 64 { self.add(len) } else { self.reach(self.state.total.wrapping_add(len as Total)) }
+        if Total::BITS < 64 { self.add_checked(len) } else { self.reach(self.state.total.wrapping_add(len as Total)) }
     }
 
     /// The same for a constant or a tiny size. With 64 bits it would take 2^47 small ones to wrap the total, so they go
@@ -24,7 +30,7 @@ impl<P: Pass> Output<'_, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn add_small(&mut self, len: usize) -> Outcome {
         if Total::BITS < 64 || len > 0xffff || self.state.limit != NO_LIMIT {
-            return self.add(len);
+            return self.add_checked(len);
         }
         self.state.total = self.state.total.wrapping_add(len as Total);
         Ok(())
@@ -36,7 +42,7 @@ impl<P: Pass> Output<'_, P> {
         // Whoever sets a lower limit says what it means to pass it.
         let limit =
             if WIDE_TOTALS && self.state.limit == NO_LIMIT { Total::MAX / 2 } else { self.state.limit as Total };
-        if total <= limit { Ok(()) } else { Err(self.fail(Cause::Bare(EncodeErrorKind::Overflow))) }
+        if total <= limit || self.is_glance() { Ok(()) } else { Err(self.fail(Cause::Bare(EncodeErrorKind::Overflow))) }
     }
 
     /// The one bounds check for a run of `len` bytes that starts at `site`.
@@ -91,7 +97,7 @@ impl<P: Pass> Output<'_, P> {
 
     #[inline(never)]
     fn put_outlined(&mut self, bytes: &[u8]) -> Outcome {
-        if self.sizes() { self.add(bytes.len()) } else { stored(self.window.put_block(bytes)) }
+        if self.sizes() { self.add_checked(bytes.len()) } else { stored(self.window.put_block(bytes)) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -108,7 +114,7 @@ impl<P: Pass> Output<'_, P> {
         }
     }
 
-    /// Writes the first `len` of `bytes`. There has to be room for them all.
+    /// Writes the first `len` of `bytes`. What is written next has to cover the rest of them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_leading<const N: usize>(&mut self, bytes: [u8; N], len: usize) -> Outcome {
         if self.sizes() { self.add_small(len) } else { stored(self.window.put_leading(bytes, len)) }
@@ -117,10 +123,10 @@ impl<P: Pass> Output<'_, P> {
     /// Writes the lowest `len` bytes of `word`, lowest first; `len` is 1 to 8.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_word(&mut self, word: u64, len: usize) -> Outcome {
-        if self.sizes() || self.window.fits(8) {
+        if self.sizes() || (!self.state.rules.is_exact && self.window.fits(8)) {
             return self.put_leading(word.to_le_bytes(), len);
         }
-        // Within eight bytes of the end: two or three stores that overlap.
+        // Where nothing after them may be touched: two or three stores that overlap.
         let from = |offset: usize| word.wrapping_shr(8 * offset as u32);
         if len >= 4 {
             self.put_leading((word as u32).to_le_bytes(), len - 4)?;
@@ -145,7 +151,8 @@ impl<P: Pass> Output<'_, P> {
         stored(self.window.put_numbers(number, codec, numbers))
     }
 
-    /// For each of `indexes`, that byte of the little-endian `words`. `None` unless that is quick here.
+    /// For each of `indexes`, that byte of the little-endian `words`. `None` unless that is quick here. The caller
+    /// skips this in the size pass, which has no use for the bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn shuffle(&self, words: [u64; 2], indexes: [u8; 16]) -> Option<[u8; 16]> {
         self.window.shuffle(words, indexes)

@@ -3,7 +3,7 @@
 use super::output::{Total, saturated};
 use super::put::stored;
 use super::{Lookahead, Output, Pass, TRIAL_ROOM};
-use crate::error::{Outcome, Stop};
+use crate::error::Outcome;
 use crate::raw::{self, Excess, Zeros};
 
 /// Bytes that are being written, and whose length matters.
@@ -13,11 +13,8 @@ pub struct Span<'w> {
     outer: Lookahead,
 }
 
-/// Zeros that stand in for a value which is not known yet.
-pub struct Gap<'w> {
-    /// In the size pass there are none.
-    zeros: Zeros<'w>,
-}
+/// Bytes that stand in for a value which is not known yet. In the size pass there are none.
+pub struct Gap<'w>(pub(super) Zeros<'w>);
 
 impl<'w, P: Pass> Output<'w, P> {
     /// Starts a span. A trial gives up as soon as it has more than `most` bytes, instead of writing them all first.
@@ -54,6 +51,7 @@ impl<'w, P: Pass> Output<'w, P> {
         Ok(self.end(span))
     }
 
+    /// Writes `len` zeros, to be filled in later.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn gap(&mut self, len: usize) -> Outcome<Gap<'w>> {
         let zeros = if self.sizes() {
@@ -61,22 +59,29 @@ impl<'w, P: Pass> Output<'w, P> {
         } else {
             stored(self.window.leave_zeros(len))?
         };
-        Ok(Gap { zeros })
+        Ok(Gap(zeros))
     }
 
     /// The bytes of a gap as they are now.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn revisit(&mut self, gap: &Gap<'w>) -> &mut [u8] {
-        self.window.revisit(&gap.zeros)
+        self.window.revisit(&gap.0)
     }
 
     /// Has `body` write all the bytes of a gap.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn fill(&mut self, gap: &Gap<'w>, body: impl FnOnce(&mut Output<'_, P>) -> Outcome) -> Outcome {
-        if self.sizes() {
-            return Ok(());
-        }
-        let (ledger, state) = (self.ledger, self.state);
+        if self.sizes() { Ok(()) } else { self.fill_asking(gap, body).map(drop) }
+    }
+
+    /// The same in the write pass. It says whether `body` has asked for its position, and got that in the gap.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn fill_asking(
+        &mut self,
+        gap: &Gap<'w>,
+        body: impl FnOnce(&mut Output<'_, P>) -> Outcome,
+    ) -> Outcome<bool> {
+        let (ledger, state, anchor) = (self.ledger, self.state, self.ledger.anchor.replace(0));
         let (is_full, result) = raw::overwrite(
             self.revisit(gap),
             ledger,
@@ -87,64 +92,8 @@ impl<'w, P: Pass> Output<'w, P> {
                 (out.window, result)
             },
         );
+        let has_asked = ledger.anchor.replace(anchor) > 0;
         result?;
-        self.confirm(is_full)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn may_move(&self) -> bool {
-        self.state.rules.may_move
-    }
-
-    /// Goes before a codec without `ONE_PASS`, which expects to be sized and then to write once, at its final position.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn require_both_passes(&self) -> Outcome {
-        self.stop_trial()?;
-        if self.may_move() && !self.sizes() {
-            self.ledger.anchored.set(true);
-            return Err(Stop::now());
-        }
-        Ok(())
-    }
-
-    /// Moves the bytes from `mark` on to before the `len` that precede them.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn move_back(&mut self, mark: usize, len: usize) {
-        #[inline(never)]
-        fn rotate(bytes: &mut [u8], len: usize) {
-            // Three reversals make far less code than `rotate_left`.
-            if let Some((first, second)) = bytes.split_at_mut_checked(len) {
-                first.reverse();
-                second.reverse();
-                bytes.reverse();
-            }
-        }
-        if !self.sizes() {
-            rotate(self.window.written().get_mut(mark - len..).unwrap_or_default(), len);
-        }
-    }
-
-    /// Runs `body` so that lengths of varying width move their payloads, for values that cost too much to measure at
-    /// every level. If anything needs its position, which a move would make wrong, it starts again without.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn moving(&mut self, mut body: impl FnMut(&mut Self) -> Outcome) -> Outcome {
-        let (start, state, empties) = (self.mark(), self.state, self.ledger.empties.get());
-        // After one such value, all that follows is measured. So no value is written more than twice.
-        let mut moves = !self.sizes() && !state.rules.may_move && !self.ledger.anchored.get();
-        loop {
-            self.state.rules.may_move |= moves;
-            let result = body(self);
-            self.state.rules = state.rules;
-            // A trial that has failed may have left the window narrowed.
-            if !(moves && self.ledger.anchored.get()) || (result.is_err() && self.is_trial()) {
-                return result;
-            }
-            if result.is_err() {
-                self.ledger.error.take();
-            }
-            self.window.rewind(start);
-            self.ledger.empties.set(empties);
-            (self.state, moves) = (state, false);
-        }
+        self.confirm(is_full).map(|()| has_asked)
     }
 }

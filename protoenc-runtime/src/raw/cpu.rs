@@ -50,9 +50,9 @@ mod x86 {
         }
     }
 
-    /// Runs a loop over `len` bytes. If it is inlined, it is compiled a second time for AVX2, which swaps 32 at once.
+    /// Runs a loop over `len` bytes. If it is inlined, it is compiled a second time for AVX2, which takes 32 at once.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(in crate::raw) fn widest(len: usize, body: impl FnOnce()) {
+    pub(crate) fn widest(len: usize, body: impl FnOnce()) {
         #[target_feature(enable = "avx2")]
         unsafe fn avx2(body: impl FnOnce()) {
             body();
@@ -82,15 +82,15 @@ mod portable {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(in crate::raw) fn widest(_: usize, body: impl FnOnce()) {
+    pub(crate) fn widest(_: usize, body: impl FnOnce()) {
         body();
     }
 }
 
 #[cfg(not(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri))))]
-pub(super) use portable::widest;
+pub(crate) use portable::widest;
 #[cfg(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri)))]
-pub(super) use x86::widest;
+pub(crate) use x86::widest;
 
 /// An address near the top of the stack, which falls as calls nest.
 ///

@@ -10,7 +10,7 @@ mod text;
 mod vector;
 mod window;
 
-pub(crate) use cpu::stack_position;
+pub(crate) use cpu::{stack_position, widest};
 pub(crate) use erased::Erased;
 pub(crate) use hint::{len_of, rarely};
 pub use number::Number;

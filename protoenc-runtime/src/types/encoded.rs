@@ -111,6 +111,9 @@ impl<T: WireEncode + ?Sized, O, F, C> Encode<Plain<O, F>, C> for Encoded<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, _: Plain<O, F>, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         let start = out.mark();
+        if self.checks.empties.count > 0 {
+            out.pin();
+        }
         out.put_block(&self.bytes)?;
         out.count_empties(self.checks.empties, start)?;
         if self.checks.is_open {

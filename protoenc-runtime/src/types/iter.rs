@@ -5,7 +5,7 @@ use super::prelude::*;
 /// A list that is encoded straight from an iterator, without collecting it.
 ///
 /// The iterator is cloned for each pass, and must yield the same items every time. If it does not, encoding fails or
-/// writes the last pass's items under prefixes that agree with them.
+/// writes the last pass's items under prefixes that agree with them. [`OnePassIter`] spares the size pass.
 ///
 /// ```
 /// use protoenc::{Iter, WireEncode};
@@ -27,11 +27,16 @@ impl<I: IntoIterator + Clone> Count for Iter<I> {
 
     #[inline]
     fn count(&self) -> usize {
-        let items = self.0.clone().into_iter();
-        match items.size_hint() {
-            (low, high) if high == Some(low) || low == usize::MAX => low,
-            _ => items.count(),
-        }
+        count(&self.0)
+    }
+}
+
+#[inline]
+fn count(items: &(impl IntoIterator + Clone)) -> usize {
+    let items = items.clone().into_iter();
+    match items.size_hint() {
+        (low, high) if high == Some(low) || low == usize::MAX => low,
+        _ => items.count(),
     }
 }
 
@@ -42,22 +47,101 @@ impl<I: IntoIterator<Item = T> + Clone, T: Encode<E::Codec, C>, E: Elements, C: 
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
+        if out.is_glance() {
+            return Ok(0);
+        }
         out.stop_trial()?;
-        let count = needs_count(end).then(|| self.count());
-        if let Some(count) = count {
-            end.begin(count, out)?;
-        }
-        let items = self.0.clone().into_iter();
-        if out.sizes() && items.size_hint().0 == usize::MAX {
-            return Err(out.fail(Cause::Bare(EncodeErrorKind::Overflow)));
-        }
-        if const { T::SHAPE.fixed } && out.sizes() {
-            let count = count.unwrap_or_else(|| self.count());
-            return out.add(count.saturating_mul(T::SHAPE.min)).map(|()| count);
-        }
-        let written = write_each::<T, _, _, _>(items, (each, ctx), end, out)?;
-        out.confirm(count.is_none_or(|count| count == written)).map(|()| written)
+        write_counted(&self.0, (each, ctx), end, out)
     }
 }
 
+/// Counts the items first, if their list needs that.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn write_counted<T: Encode<E::Codec, C>, E: Elements, C: Copy>(
+    source: &(impl IntoIterator<Item = T> + Clone),
+    (each, ctx): (E, C),
+    end: &mut impl WriteEnd,
+    out: &mut Output<'_, impl Pass>,
+) -> Outcome<usize> {
+    let known = needs_count(end).then(|| count(source));
+    if let Some(count) = known {
+        end.begin(count, out)?;
+    }
+    let items = source.clone().into_iter();
+    if out.sizes() && items.size_hint().0 == usize::MAX {
+        return Err(out.fail(Cause::Bare(EncodeErrorKind::Overflow)));
+    }
+    if const { T::SHAPE.fixed } && out.sizes() {
+        let count = known.unwrap_or_else(|| count(source));
+        return out.add(count.saturating_mul(T::SHAPE.min)).map(|()| count);
+    }
+    let written = write_each::<T, _, _, _>(items, (each, ctx), end, out)?;
+    out.confirm(known.is_none_or(|count| count == written)).map(|()| written)
+}
+
 plain!(Encode items [I,] Iter<I>, HasEnd);
+
+/// An [`Iter`] that is walked only once if its output has room for the message.
+///
+/// Its length or count is filled in after its items, so the iterator need not know how many it has. If the room runs
+/// out, or anything else in the message needs a size pass, the walk is abandoned and it goes on as an `Iter` does.
+///
+/// ```
+/// use protoenc::{Formatted, OnePassIter, WireEncode};
+///
+/// #[derive(WireEncode)]
+/// struct Row<L> {
+///     #[wire(count = u8, each(len = u8))]
+///     cells: L,
+/// }
+///
+/// let cells = [0.5, f64::NAN, 12.0].into_iter().filter(|cell| cell.is_finite()).map(Formatted);
+/// let mut out = Vec::with_capacity(64);
+/// Row { cells: OnePassIter(cells) }.encode(&mut out)?;
+/// assert_eq!(out, b"\x02\x030.5\x0212");
+/// # Ok::<(), protoenc::EncodeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OnePassIter<I>(pub I);
+
+impl<I: IntoIterator + Clone> Count for OnePassIter<I> {
+    #[inline]
+    fn count(&self) -> usize {
+        count(&self.0)
+    }
+}
+
+impl<I, T: Encode<E::Codec, C>, E: Elements, C: Copy> EncodeItems<E, C> for OnePassIter<I>
+where
+    I: IntoIterator<Item = T> + Clone,
+{
+    const ELEMENT: Flow = T::FLOW;
+    const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
+        if out.is_glance() {
+            return Ok(0);
+        }
+        // Only whole bytes can change places.
+        if !out.is_trial() || out.sizes() || T::FLOW.has_bits || out.spare_bits() > 0 {
+            return write_counted(&self.0, (each, ctx), end, out);
+        }
+        let (items, start) = (self.0.clone().into_iter(), out.mark());
+        let (least, most) = items.size_hint();
+        let is_known = most == Some(least);
+        if needs_count(end) && is_known {
+            end.begin(least, out)?;
+        }
+        let written = write_each::<T, _, _, _>(items, (each, ctx), end, out)?;
+        if needs_count(end) && !is_known {
+            // The count is written after the items, and the two change places.
+            let mark = out.mark();
+            end.begin(written, out)?;
+            out.move_before(start, mark)?;
+        }
+        out.confirm(!is_known || written == least).map(|()| written)
+    }
+}
+
+plain!(Encode items [I,] OnePassIter<I>, HasEnd);

@@ -4,13 +4,15 @@ use super::{Int, Target};
 use crate::codec::prelude::*;
 use crate::raw::rarely;
 
+const VARINT: Shape = Shape { may_shuffle: false, ..Shape::at_least(1) };
+
 /// MySQL's length-encoded integer.
 #[derive(Clone, Copy, Default)]
 pub struct LenEnc;
 
 impl<C> Int<C> for LenEnc {
     type Value = u64;
-    const SHAPE: Shape = Shape { never_first: Some(0xfb), ..Shape::at_least(1) };
+    const SHAPE: Shape = Shape { never_first: Some(0xfb), ..VARINT };
     const MAX: u128 = u64::MAX as u128;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -39,7 +41,6 @@ impl<C> Int<C> for LenEnc {
         if value < 251 {
             return out.put_array([a]);
         }
-        rarely();
         match value {
             ..0x1_0000 => out.put_array([0xfc, a, b]),
             0x1_0000..0x100_0000 => out.put_array((0xfd | (value as u32) << 8).to_le_bytes()),
@@ -53,7 +54,6 @@ impl<C> Int<C> for LenEnc {
         if first < 251 {
             return Ok(Wide::unsigned(first.into()));
         }
-        rarely();
         let value = match first {
             0xfc => u16::from_le_bytes(*input.take_array()?).into(),
             0xfd => input.take_array().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]).into())?,
@@ -78,29 +78,80 @@ fn leb128_len(value: u128) -> usize {
     if bits < 64 { (bits as usize * 37 / 256) + 1 } else { bits as usize / 7 + 1 }
 }
 
+/// The top bit of each byte of a word.
+const TOPS: u64 = u64::MAX / 0xff * 0x80;
+
+/// The lowest 56 bits, seven to a byte. Each step splits every lane in two.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn spread(value: u64) -> u64 {
+    let halves = (value & 0x0fff_ffff) | (value & 0x00ff_ffff_f000_0000) << 4;
+    // Adding the upper part of a lane three times more, or once more, moves it up by two bits or by one.
+    let quarters = halves + (halves & 0x0fff_c000_0fff_c000) * 3;
+    quarters + (quarters & 0x3f80_3f80_3f80_3f80)
+}
+
+/// The reverse of [`spread`], for bytes whose top bits are clear.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn gather(bytes: u64) -> u64 {
+    let quarters = bytes - ((bytes & 0x7f00_7f00_7f00_7f00) >> 1);
+    let halves = (quarters & 0x0000_3fff_0000_3fff) | (quarters & 0x3fff_0000_3fff_0000) >> 2;
+    (halves & 0x0fff_ffff) | (halves >> 32) << 28
+}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn write_leb128(mut value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
     if out.sizes() {
-        return out.add_small(leb128_len(value));
+        return out.add_small(if out.is_glance() { 1 } else { leb128_len(value) });
     }
     if value < 0x80 {
         return out.put_array([value as u8]);
     }
-    rarely();
+    if SMALL {
+        while value >= 0x80 {
+            out.put_array([value as u8 | 0x80])?;
+            value >>= 7;
+        }
+        return out.put_array([value as u8]);
+    }
     while value > u64::MAX.into() {
-        out.put_array([value as u8 | 0x80])?;
-        value >>= 7;
+        out.put_array((spread(value as u64) | TOPS).to_le_bytes())?;
+        value >>= 56;
     }
     let mut value = value as u64;
-    while value >= 0x80 {
-        out.put_array([value as u8 | 0x80])?;
-        value >>= 7;
+    if value >> 56 != 0 {
+        out.put_array((spread(value) | TOPS).to_le_bytes())?;
+        value >>= 56;
+        // The 64th bit is both the ninth byte's flag and the value of the tenth.
+        return out.put_word(value | 0x100, 1 + (value >> 7) as usize);
     }
-    out.put_array([value as u8])
+    let bytes = spread(value);
+    let unused = (bytes | 1).leading_zeros() & !7;
+    out.put_word(bytes | TOPS >> 8 >> unused, 8 - unused as usize / 8)
+}
+
+/// A varint of up to eight bytes and its width, from one load. `None` for any other, and near the end of the input.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_leb128(input: &Input<'_, impl Mode>) -> Option<(u64, usize)> {
+    // The load may pass the end of the enclosing length, which taking the bytes does not.
+    let word = u64::from_le_bytes(*input.reader.whole.get(input.mark()..)?.first_chunk()?);
+    let ends = core::num::NonZero::new(!word & TOPS)?;
+    let own = ends.get() ^ (ends.get() - 1);
+    Some((gather(word & own & !TOPS), ends.trailing_zeros() as usize / 8 + 1))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_leb128(bits: u32, input: &mut Input<'_, impl Mode>) -> Outcome<u128> {
+    let short = |input: &Input<'_, _>| {
+        let fits =
+            |&(value, width): &(u64, usize)| bits >= 56 || (value >> bits == 0 && width <= bits.div_ceil(7) as usize);
+        short_leb128(input).filter(fits)
+    };
+    if !SMALL && !input.is_careful() && input.rest().first().is_some_and(|first| *first >= 0x80) {
+        if let Some((value, width)) = short(input) {
+            return input.take(width).map(|_| value.into());
+        }
+        rarely();
+    }
     let (start, [first]) = (input.mark(), *input.take_array()?);
     if first < 0x80 {
         return Ok(first.into());
@@ -127,7 +178,7 @@ fn read_leb128(bits: u32, input: &mut Input<'_, impl Mode>) -> Outcome<u128> {
 
 impl<C> Int<C> for Leb128 {
     type Value = u64;
-    const SHAPE: Shape = Shape::at_least(1);
+    const SHAPE: Shape = VARINT;
     const MAX: u128 = u128::MAX;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -166,7 +217,7 @@ fn zigzag(value: Wide) -> u128 {
 
 impl<C> Int<C> for ZigZag {
     type Value = i64;
-    const SHAPE: Shape = Shape::at_least(1);
+    const SHAPE: Shape = VARINT;
     const MAX: u128 = i128::MAX as u128;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -198,7 +249,7 @@ pub struct Quic;
 
 impl<C> Int<C> for Quic {
     type Value = u64;
-    const SHAPE: Shape = Shape::at_least(1);
+    const SHAPE: Shape = VARINT;
     const MAX: u128 = (1 << 62) - 1;
 
     #[cfg_attr(not(debug_assertions), inline(always))]

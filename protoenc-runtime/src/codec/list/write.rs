@@ -28,6 +28,7 @@ pub trait EncodeItems<E, C>: Count {
 /// What the way in which a list ends asks of its writer.
 pub trait WriteEnd: Copy {
     /// Whether [`begin`](Self::begin) has to be called even where counting costs a pass.
+    /// A trial may then call it after the elements, and move what it writes to before them.
     const NEEDS_COUNT: bool = false;
     /// Whether any element that takes bytes will do, so that such elements can be written in bulk.
     const IS_LAX: bool = true;
@@ -72,6 +73,9 @@ pub(crate) fn write_each<T: Encode<E::Codec, C>, E: Elements, C: Copy, W: WriteE
     out: &mut Output<'_, impl Pass>,
 ) -> Outcome<usize> {
     let mut index = 0;
+    if out.is_glance() {
+        return Ok(index);
+    }
     for item in items {
         let start = out.bit_mark();
         let mut result = T::write(core::borrow::Borrow::borrow(&item), each.at(index), ctx, out);
@@ -81,6 +85,10 @@ pub(crate) fn write_each<T: Encode<E::Codec, C>, E: Elements, C: Copy, W: WriteE
             if !is_clear {
                 result = end.element(start.bytes, out);
             }
+        }
+        if const { W::NEEDS_COUNT && T::SHAPE.min == 0 } && out.sizes() && out.mark() == start.bytes {
+            // The limit on elements without bytes grows with their position.
+            out.pin();
         }
         if let Err(stop) = result {
             out.unwind(Step::Index(index));

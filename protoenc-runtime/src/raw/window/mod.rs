@@ -34,7 +34,7 @@ pub(crate) struct Window<'w> {
     brand: Brand<'w>,
 }
 
-/// Zeros that the window `'w` has written, to be filled in later.
+/// Bytes that the window `'w` has written, to be filled in later. They are zeros unless they have been used before.
 pub(crate) struct Zeros<'w> {
     start: *mut u8,
     len: usize,
@@ -128,6 +128,14 @@ impl<'w> Window<'w> {
     pub(crate) fn leave_zeros(&mut self, len: usize) -> Option<Zeros<'w>> {
         let start = self.next_byte();
         self.put_zeros(len).map(|()| Zeros { start, len, brand: PhantomData })
+    }
+
+    /// The `len` bytes at `position`, if they have been written.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn written_at(&mut self, position: usize, len: usize) -> Option<Zeros<'w>> {
+        // The pointer comes from `end`, so that it outlasts the borrow of the slice that vouches for the range.
+        let start = self.end.wrapping_sub(self.len).wrapping_add(position);
+        self.written().get(position..)?.get(..len).map(|_| Zeros { start, len, brand: PhantomData })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

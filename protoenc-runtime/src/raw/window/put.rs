@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 use core::slice;
 
 use super::Window;
+use crate::layout::SMALL;
 use crate::raw::Number;
 use crate::raw::copy::copy;
 
@@ -65,6 +66,24 @@ impl Window<'_> {
         // SAFETY: they fit.
         unsafe { self.next_byte().write_bytes(0, len) };
         self.cursor = next;
+        Some(())
+    }
+
+    /// Moves the bytes from `position` on by `len`. Those that they leave hold any initialised value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn insert(&mut self, position: usize, len: usize) -> Option<()> {
+        let moved = self.position().checked_sub(position)?;
+        if len == 1 { self.put_array([0]) } else { self.put_zeros(len) }?;
+        let bytes = self.written().get_mut(position..)?;
+        if SMALL {
+            // Two reversals take far less flash than `memmove`.
+            bytes.get_mut(..moved)?.reverse();
+            bytes.reverse();
+        } else {
+            let start = bytes.as_mut_ptr();
+            // SAFETY: `bytes` is the `moved` bytes and the `len` that have just been put, so both ranges are inside it.
+            unsafe { start.wrapping_add(len).copy_from(start, moved) };
+        }
         Some(())
     }
 

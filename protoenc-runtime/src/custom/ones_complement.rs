@@ -1,0 +1,99 @@
+//! One's-complement sums of 16-bit words.
+//!
+//! Such a sum is a remainder modulo 65,535, which divides 2^32 - 1 and 2^64 - 1. So it can be kept in a wider word and
+//! in either byte order, and turning that word by a byte is the same as swapping the bytes of all that went into it.
+
+use crate::layout::SMALL;
+
+/// A sum of little-endian words. It is zero only if they all are.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Sum(u64);
+
+impl Sum {
+    pub(super) const ZERO: Self = Self(0);
+
+    #[inline]
+    pub(super) fn plus(self, Self(other): Self) -> Self {
+        let (sum, carry) = self.0.overflowing_add(other);
+        Self(sum + u64::from(carry))
+    }
+
+    /// The sum of the same bytes, one place further on.
+    #[inline]
+    pub(super) fn shifted(self) -> Self {
+        Self(self.0.rotate_left(8))
+    }
+
+    /// As the sum of big-endian words.
+    #[inline]
+    pub(super) fn folded(self) -> u16 {
+        // Adding a word to itself with its halves swapped leaves their sum, with its carry, in the upper half.
+        let half = (self.0.wrapping_add(self.0.rotate_left(32)) >> 32) as u32;
+        ((half.wrapping_add(half.rotate_left(16)) >> 16) as u16).swap_bytes()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn of(mut bytes: &[u8]) -> Self {
+        if SMALL {
+            return bytes.iter().rev().fold(Self::ZERO, |sum, byte| sum.shifted().plus(Self((*byte).into())));
+        }
+        let mut sum = Self::ZERO;
+        if bytes.len() >= 4 * BLOCK {
+            let (blocks, rest) = bytes.split_at(bytes.len() / BLOCK * BLOCK);
+            (sum, bytes) = (Self::of_blocks(blocks), rest);
+        }
+        while let Some((word, rest)) = bytes.split_first_chunk() {
+            (sum, bytes) = (sum.plus(Self(u64::from_le_bytes(*word))), rest);
+        }
+        let mut tail = 0;
+        if let Some((word, rest)) = bytes.split_first_chunk() {
+            (tail, bytes) = (u32::from_le_bytes(*word).into(), rest);
+        }
+        if let Some((word, rest)) = bytes.split_first_chunk() {
+            (tail, bytes) = (tail + u64::from(u16::from_le_bytes(*word)), rest);
+        }
+        sum.plus(Self(tail + bytes.first().map_or(0, |byte| u64::from(*byte))))
+    }
+
+    /// The same for bytes that have just been stored. A load that spans several recent stores has to wait until they
+    /// reach the cache, so a header is read back in narrow pieces, which the optimiser mostly finds in registers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn of_written(bytes: &[u8]) -> Self {
+        if SMALL || bytes.len() > 64 {
+            return Self::of(bytes);
+        }
+        //VARIANT
+        let (mut even, mut odd, mut pairs) = (0u32, 0u32, bytes);
+        while let Some((&[a, b, c, d], rest)) = pairs.split_first_chunk() {
+            (even, odd, pairs) = (even + u32::from(a) + u32::from(c), odd + u32::from(b) + u32::from(d), rest);
+        }
+        Self((even + (odd << 8)).into()).plus(Self::of(pairs))
+        //END
+    }
+
+    /// The optimiser makes vector instructions of the inner loop.
+    #[inline(never)]
+    fn of_blocks(blocks: &[u8]) -> Self {
+        let mut sum = Self::ZERO;
+        crate::raw::widest(
+            blocks.len(),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            || {
+                // So few words cannot overflow the sum of their halves.
+                for part in blocks.chunks(1 << 17) {
+                    let (mut whole, mut upper) = (0u32, 0u32);
+                    for word in part.chunks_exact(4) {
+                        let word = u32::from_le_bytes([word[0], word[1], word[2], word[3]]);
+                        (whole, upper) = (whole.wrapping_add(word), upper + (word >> 16));
+                    }
+                    let lower = whole.wrapping_sub(upper << 16);
+                    sum = sum.plus(Self(u64::from(lower) + u64::from(upper)));
+                }
+            },
+        );
+        sum
+    }
+}
+
+/// The bytes of one vector.
+const BLOCK: usize = 32;
