@@ -13,8 +13,8 @@ fn main() {
         .sample_size(20)
         .nresamples(10_000)
         .configure_from_args();
-    for (name, set_up) in workloads::ALL {
-        let mut group = criterion.benchmark_group(*name);
+    for (name, set_up) in workloads::all() {
+        let mut group = criterion.benchmark_group(name);
         group.sampling_mode(SamplingMode::Flat);
         for mut contender in set_up().contenders {
             // One iteration is one pass over all the messages, so throughput is the figure to compare.

@@ -29,6 +29,28 @@ impl Output for BytesMut {
     }
 }
 
+/// A buffer that each message allocates anew. Freeing it is timed too.
+#[derive(Default)]
+pub struct Fresh<O>(pub O);
+
+impl<O: Output> AsRef<[u8]> for Fresh<O> {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_ref()
+    }
+}
+
+impl<O: Output> AsMut<[u8]> for Fresh<O> {
+    fn as_mut(&mut self) -> &mut [u8] {
+        self.0.as_mut()
+    }
+}
+
+impl<O: Output> Output for Fresh<O> {
+    /// The encoder replaces the buffer, which frees it.
+    #[inline]
+    fn reset(&mut self) {}
+}
+
 /// Initialised space that never has to grow, for the peers that are faster with a slice than with a `Vec`.
 pub struct Scratch {
     pub space: Box<[u8]>,

@@ -6,7 +6,7 @@ mod contest;
 mod options;
 mod page;
 
-pub use codecs::{Decoders, Encoders, Output, Scratch};
+pub use codecs::{Decoders, Encoders, Fresh, Output, Scratch};
 pub use contest::{Contender, Contest, Entry, Kind, Outcome, Plan};
 pub use options::Options;
 pub use page::{Page, Table, figure, repository};

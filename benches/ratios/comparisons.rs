@@ -17,6 +17,9 @@ const SHOWN: &[(&str, &str, &str)] = &[
     ("encode/kafka_metadata", "protoenc", ""),
     ("encode/header", "protoenc", ""),
     ("encode/u32_array", "protoenc", ""),
+    ("encode/ipv4_header", "protoenc", ""),
+    ("encode/varints", "protoenc", ""),
+    ("encode/mqtt", "protoenc", ""),
     ("decode/row_description_varied", "protoenc, `Vec`, `&str` names", ", into a `Vec`"),
     ("decode/row_description_varied", "protoenc, `List`, `&str` names", ", as a `List`"),
     ("decode/data_row", "protoenc, `Vec`", ", into a `Vec`"),
@@ -26,6 +29,9 @@ const SHOWN: &[(&str, &str, &str)] = &[
     ("decode/mysql_text_row", "protoenc, `TextValues`", ", custom codec"),
     ("decode/kafka_metadata", "protoenc", ""),
     ("decode/u32_array", "protoenc", ""),
+    ("decode/ipv4_header", "protoenc", ""),
+    ("decode/varints", "protoenc", ""),
+    ("decode/mqtt", "protoenc", ""),
 ];
 
 pub struct Comparison {
@@ -64,7 +70,7 @@ pub fn times(ratio: f64) -> String {
 /// The comparisons of the work that was run.
 pub fn select(outcomes: &[(&str, Outcome)]) -> Vec<Comparison> {
     let compare = |&(name, contender, suffix): &(&str, &str, &str)| {
-        assert!(crate::workloads::ALL.iter().any(|plan| plan.0 == name), "no work is named {name}");
+        assert!(crate::workloads::all().iter().any(|plan| plan.0 == name), "no work is named {name}");
         let (_, Outcome { title, costs }) = outcomes.iter().find(|outcome| outcome.0 == name)?;
         let own = costs.iter().find(|(entry, _)| entry.name == contender);
         let (_, own) = own.unwrap_or_else(|| panic!("{name} has no contender named {contender}"));

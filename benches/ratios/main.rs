@@ -13,7 +13,7 @@ use protoenc_benches::{Options, Outcome, Page, repository};
 
 fn main() {
     let options = Options::from_args();
-    let outcomes = options.run(workloads::ALL);
+    let outcomes = options.run(&workloads::all());
     for direction in ["encode", "decode"] {
         let part: Vec<&Outcome> =
             outcomes.iter().filter(|(name, _)| name.starts_with(direction)).map(|(_, outcome)| outcome).collect();

@@ -5,10 +5,33 @@ use binrw::io::NoSeek;
 use bytes::{BufMut, BytesMut};
 use deku::{DekuWrite, DekuWriter};
 use protoenc::WireEncode;
-use protoenc_benches::{Contest, Encoders, Entry};
+use protoenc_benches::{Contest, Encoders, Entry, Fresh, Plan, Scratch};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned, big_endian};
 
 use super::data::{self, ROWS};
+use super::outputs::{to_new, to_slice, to_warm};
 use super::unchecked::append;
+
+pub const PLANS: &[Plan] =
+    &[("encode/header", encode), ("encode/header_slice", encode_to_slice), ("encode/header_new", encode_to_new)];
+
+const ZEROCOPY: Entry = Entry::peer("zerocopy").floor(0.95);
+
+/// The type that zerocopy has for a big-endian number.
+macro_rules! unaligned {
+    (u8) => {
+        u8
+    };
+    (u16) => {
+        big_endian::U16
+    };
+    (u32) => {
+        big_endian::U32
+    };
+    (u64) => {
+        big_endian::U64
+    };
+}
 
 /// Lists the fields once, for the type and for the code that has to spell them all out.
 macro_rules! header {
@@ -19,6 +42,17 @@ macro_rules! header {
         #[deku(endian = "big")]
         struct Header {
             $($field: $type),+
+        }
+
+        #[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
+        #[repr(C)]
+        struct Image {
+            $($field: unaligned!($type)),+
+        }
+
+        #[inline(always)]
+        fn image(header: &Header) -> Image {
+            Image { $($field: header.$field.into()),+ }
         }
 
         fn headers() -> Vec<Header> {
@@ -63,19 +97,45 @@ header! {
     checksum: u32 => put_u32,
 }
 
-pub fn encode() -> Contest {
+fn encode() -> Contest {
     Encoders::new("fixed header, 16 fields")
-        .with(Entry::PROTOENC, headers(), with_protoenc)
+        .with(Entry::PROTOENC, headers(), to_warm)
         .with(Entry::UNCHECKED, headers(), unchecked)
+        .with(ZEROCOPY, headers(), with_zerocopy)
         .with(Entry::peer("`BytesMut` by field").floor(2.0), headers(), with_bytes_mut)
         .with(Entry::peer("binrw").floor(2.0), headers(), with_binrw)
         .with(Entry::peer("deku"), headers(), with_deku)
         .finish()
 }
 
+fn encode_to_slice() -> Contest {
+    Encoders::new("fixed header, into a slice")
+        .with(Entry::PROTOENC, headers(), to_slice)
+        .with(ZEROCOPY, headers(), slice_with_zerocopy)
+        .finish()
+}
+
+fn encode_to_new() -> Contest {
+    Encoders::new("fixed header, into a new `Vec`")
+        .with(Entry::PROTOENC, headers(), to_new)
+        .with(ZEROCOPY, headers(), new_with_zerocopy)
+        .finish()
+}
+
 #[inline(never)]
-fn with_protoenc(header: &Header, out: &mut Vec<u8>) {
-    header.encode(out).unwrap();
+fn with_zerocopy(header: &Header, out: &mut Vec<u8>) {
+    out.extend_from_slice(image(header).as_bytes());
+}
+
+#[inline(never)]
+fn slice_with_zerocopy(header: &Header, out: &mut Scratch) {
+    *Image::mut_from_prefix(&mut out.space).unwrap().0 = image(header);
+    out.len = size_of::<Image>();
+}
+
+#[inline(never)]
+fn new_with_zerocopy(header: &Header, out: &mut Fresh<Vec<u8>>) {
+    out.0 = image(header).as_bytes().to_vec();
 }
 
 #[inline(never)]

@@ -2,21 +2,43 @@
 
 mod bind;
 mod bulk;
+mod checksum;
 mod column_definition;
 mod data;
 mod data_row;
 mod header;
+mod ipv4;
 mod kafka_metadata;
+mod lenenc;
+mod mqtt;
 mod mysql_binary_row;
 mod mysql_text_row;
+mod outputs;
 mod row_description;
 mod typed_row;
 mod u32_array;
 mod unchecked;
+mod varints;
 
 use protoenc_benches::Plan;
 
-pub const ALL: &[Plan] = &[
+/// Every contest, in the order of the tables. A new file adds its `PLANS` here.
+const FILES: &[&[Plan]] = &[
+    MESSAGES,
+    outputs::PLANS,
+    header::PLANS,
+    lenenc::PLANS,
+    ipv4::PLANS,
+    checksum::PLANS,
+    varints::PLANS,
+    mqtt::PLANS,
+];
+
+pub fn all() -> Vec<Plan> {
+    FILES.concat()
+}
+
+const MESSAGES: &[Plan] = &[
     ("encode/row_description_short", row_description::encode::short_names),
     ("encode/row_description_long", row_description::encode::long_names),
     ("encode/row_description_varied", row_description::encode::varied_names),
@@ -27,7 +49,6 @@ pub const ALL: &[Plan] = &[
     ("encode/mysql_text_row", mysql_text_row::encode),
     ("encode/mysql_binary_row", mysql_binary_row::encode),
     ("encode/kafka_metadata", kafka_metadata::encode),
-    ("encode/header", header::encode),
     ("encode/u32_array", u32_array::encode),
     ("encode/payload", bulk::payload),
     ("encode/encoded", bulk::encoded),
