@@ -87,6 +87,8 @@ macro_rules! encode_through {
 
         #[diagnostic::do_not_recommend]
         impl<$($lifetime,)? T: ToInt + ?Sized $(+ $bound)?> ToInt for $pointer {
+            const IS_CONVERTED: bool = T::IS_CONVERTED;
+
             #[inline]
             fn to_int(&self) -> Option<Wide> {
                 T::to_int(self)

@@ -13,6 +13,7 @@ pub struct LenEnc;
 impl<C> Int<C> for LenEnc {
     type Value = u64;
     const SHAPE: Shape = Shape { never_first: Some(0xfb), ..VARINT };
+    const IS_UNSIGNED_VARINT: bool = true;
     const MAX: u128 = u64::MAX as u128;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -179,6 +180,7 @@ fn read_leb128(bits: u32, input: &mut Input<'_, impl Mode>) -> Outcome<u128> {
 impl<C> Int<C> for Leb128 {
     type Value = u64;
     const SHAPE: Shape = VARINT;
+    const IS_UNSIGNED_VARINT: bool = true;
     const MAX: u128 = u128::MAX;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -250,6 +252,7 @@ pub struct Quic;
 impl<C> Int<C> for Quic {
     type Value = u64;
     const SHAPE: Shape = VARINT;
+    const IS_UNSIGNED_VARINT: bool = true;
     const MAX: u128 = (1 << 62) - 1;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
