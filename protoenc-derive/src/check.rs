@@ -67,7 +67,7 @@ fn only(attrs: &Attrs, owners: AttrSet, allowed: AttrSet, errors: &Errors) {
 
 /// Attributes that answer the same question exclude each other.
 fn alternatives(attrs: &Attrs, errors: &Errors) {
-    for group in [ORDERS, SOURCES, ENDS, LENGTHS, FORMS, PRESENCES, FILLINGS, TAG | OTHER] {
+    for group in [ORDERS, SOURCES, ENDS, LENGTHS, FORMS, PRESENCES, FILLINGS, TAG | TAGS | OTHER] {
         conflict(attrs, group, group, errors);
     }
     conflict(attrs, REST, CSTR | NUL_PADDED, errors);
@@ -75,7 +75,7 @@ fn alternatives(attrs: &Attrs, errors: &Errors) {
     conflict(attrs, OTHER, WHEN, errors);
     conflict(attrs, BITFLAGS, NULL | FLAG | PRESENCES | VIA, errors);
     conflict(attrs, PADDED, REST | NUL_PADDED, errors);
-    conflict(attrs, UTF16, FORMS | EACH | LAST, errors);
+    conflict(attrs, UTF16, FORMS | EACHES | LAST, errors);
 }
 
 fn skipped_is_nothing_else(attrs: &Attrs, errors: &Errors) {
@@ -87,10 +87,10 @@ fn computed_has_only_a_repr(attrs: &Attrs, errors: &Errors) {
 }
 
 fn forms_are_not_lists(attrs: &Attrs, errors: &Errors) {
-    if let (Some(form), Some(list)) = (attrs.first(FORMS), attrs.first(COUNT | COUNT_IS | LAST | EACH)) {
+    if let (Some(form), Some(list)) = (attrs.first(FORMS), attrs.first(COUNT | COUNT_IS | LAST | EACHES)) {
         errors.at(form, format!("`{form}` would apply to the whole list beside `{list}`: move it into `each(...)`"));
     }
-    conflict(attrs, CSTR | NUL_PADDED, EACH, errors);
+    conflict(attrs, CSTR | NUL_PADDED, EACHES, errors);
 }
 
 fn companions(attrs: &Attrs, errors: &Errors) {
@@ -157,5 +157,5 @@ fn values_are_of_their_kind(attrs: &Attrs, errors: &Errors) {
 /// Whether a field describes its own layout, so that its type's `each(...)` does not apply. `decimal` or `utf16`
 /// alone does not count: they need a length or a terminator, and can take that from the type.
 pub fn has_own_layout(attrs: &Attrs) -> bool {
-    attrs.has(ENDS | LENGTHS | PADDED | SOURCES | REPR | WITH | EACH | SKIP)
+    attrs.has(ENDS | LENGTHS | PADDED | SOURCES | REPR | WITH | EACHES | SKIP)
 }

@@ -92,6 +92,44 @@ pub fn is_array(ty: &Type) -> bool {
     matches!(pointee(ty), Type::Array(_))
 }
 
+/// The key and the value of a map, or of a list of pairs.
+pub fn entry_of(ty: &Type) -> Option<[&Type; 2]> {
+    if let Some(Type::Tuple(pair)) = likely_element_of(ty).map(bare) {
+        return Some([pair.elems.first()?, pair.elems.last()?]);
+    }
+    let maps = ["BTreeMap", "HashMap", "LinearMap", "IndexMap", "FnvIndexMap"];
+    let PathArguments::AngleBracketed(all) =
+        &last_segment(pointee(ty)).filter(|_| is_named(pointee(ty), &maps))?.arguments
+    else {
+        return None;
+    };
+    let mut types = all.args.iter().filter_map(|own| if let GenericArgument::Type(ty) = own { Some(ty) } else { None });
+    Some([types.next()?, types.next()?])
+}
+
+/// The `N` of a `[u8; N]`, if that is a literal.
+pub fn byte_array_len(ty: &Type) -> Option<usize> {
+    let Type::Array(syn::TypeArray { elem, len: syn::Expr::Lit(len), .. }) = bare(ty) else { return None };
+    let syn::Lit::Int(len) = &len.lit else { return None };
+    len.base10_parse().ok().filter(|_| is_named(elem, &["u8"]))
+}
+
+/// Whether it is made only of the standard library's numbers, text and addresses, and so holds no derived type.
+pub fn is_built_in(ty: &Type) -> bool {
+    const OTHERS: [&str; 8] = ["str", "String", "CStr", "CString", "Bytes", "BytesMut", "Ipv4Addr", "Ipv6Addr"];
+    match (pointee(ty), option_of(ty).or_else(|| element_of(ty))) {
+        (_, Some(inner)) => is_built_in(inner),
+        (Type::Tuple(tuple), _) => !tuple.elems.is_empty() && tuple.elems.iter().all(is_built_in),
+        (ty, _) => is_fixed(ty) || is_named(ty, &OTHERS),
+    }
+}
+
+/// Whether it is text or bytes that a decoder borrows, or an `Option` of them.
+pub fn borrows_text(ty: &Type) -> bool {
+    let ty = option_of(ty).unwrap_or(ty);
+    referent(ty).is_some() && is_text(ty)
+}
+
 /// What a reference refers to.
 pub fn referent(ty: &Type) -> Option<&Type> {
     if let Type::Reference(reference) = bare(ty) { Some(bare(&reference.elem)) } else { None }

@@ -12,14 +12,19 @@ impl Fields<'_> {
         let mut pending: Vec<_> = (0..self.body.fields.len()).filter(|field| self.body.needs_step(*field)).collect();
         let mut code = TokenStream::new();
         let needs_head = |step: &Step| match *step {
-            Step::Size(index) => self.body.parts[index].aligns(),
+            Step::Size(index) => self.body.measured_before(index).1,
             Step::See(field) => {
                 self.body.computed(field).is_some_and(|own| matches!(own.source, Source::Offset { .. }))
             }
         };
         if self.body.ahead.iter().any(needs_head) {
             // What an enum's magic and tag take before the body.
-            code.extend(quote!(let __head = __out.mark() - __start;));
+            let head = if self.body.packing.has_cursor() {
+                quote!(__out.bits_from(__start))
+            } else {
+                quote!(__out.mark() - __start)
+            };
+            code.extend(quote!(let __head = #head;));
         }
         for step in &self.body.ahead {
             let fields = Fields { pending: Some(&pending), ..self };
@@ -35,10 +40,14 @@ impl Fields<'_> {
         code
     }
 
-    /// Declares the size of one part.
+    /// Declares the size of one part, which in a body with a cursor is in bits.
     fn measure(self, index: usize) -> TokenStream {
         let (part, size, inline) = (&self.body.parts[index], local("size", index), inline());
         let add = match &part.kind {
+            PartKind::Bits(run) if run[0].int.flowing.is_some() => {
+                let bits = run[0].int.kind.bits().map(Literal::u32_unsuffixed);
+                Some(self.if_present(part.field, quote!(__out.add_bits(#bits)?;), None))
+            }
             PartKind::Bits(run) => {
                 let bytes = Literal::u32_unsuffixed(run[0].int.bytes);
                 Some(self.if_present(part.field, quote!(__out.put_zeros(#bytes)?;), None))
@@ -50,10 +59,31 @@ impl Fields<'_> {
             PartKind::Filler(_) | PartKind::Value(_) | PartKind::Skip => self.encode_part(index),
         };
         // Parts are measured out of order, so the type's start is worked out from the sizes of those before this one.
-        let earlier = (0..index).map(|earlier| local("size", earlier));
-        let start = part.aligns().then(|| quote!(let __start = __out.mark().wrapping_sub(__head #(+ #earlier)*);));
-        let site = self.site(part.field);
-        quote!(let #size = __out.at(#site).measure(#inline |__out| { #start #add __p::Ok(()) })?;)
+        let ((earlier, from_start), site) = (self.body.measured_before(index), self.site(part.field));
+        let (head, earlier) = (
+            if from_start { quote!(__head) } else { quote!(0) },
+            earlier.into_iter().map(|earlier| local("size", earlier)),
+        );
+        if !self.body.packing.has_cursor() {
+            let start = part.aligns().then(|| quote!(let __start = __out.mark().wrapping_sub(#head #(+ #earlier)*);));
+            return quote!(let #size = __out.at(#site).measure(#inline |__out| { #start #add __p::Ok(()) })?;);
+        }
+        let start =
+            part.aligns().then(|| quote!(let __start = __out.mark().wrapping_sub(__p::whole_bytes([__before]));));
+        quote! {
+            let __before = __p::total_bits([#head #(, #earlier)*]);
+            let #size = __out.at(#site).measure_bits(__before, #inline |__out| { #start #add __p::Ok(()) })?;
+        }
+    }
+
+    /// The sum of `first` and the sizes of some parts, as a number of bytes.
+    fn in_bytes(self, first: Option<TokenStream>, sizes: impl Iterator<Item = proc_macro2::Ident>) -> TokenStream {
+        if self.body.packing.has_cursor() {
+            let first = first.into_iter();
+            return quote!(__p::whole_bytes([#(#first,)* #(#sizes),*]));
+        }
+        let first = first.unwrap_or_else(|| quote!(0usize));
+        quote!(#first #(.saturating_add(#sizes))*)
     }
 
     /// As [`Body::digits_at`](crate::model::Body::digits_at), as a `usize`.
@@ -105,7 +135,7 @@ impl Fields<'_> {
         let (declaration, result) = match &computed.source {
             Source::Len { options, .. } => {
                 let sizes = computed.summed().map(|part| local("size", part));
-                (None, self.prefixed(computed, options, &quote!(0usize #(.saturating_add(#sizes))*)))
+                (None, self.prefixed(computed, options, &self.in_bytes(None, sizes)))
             }
             Source::Count { options, .. } | Source::Fields { options, .. } => {
                 let count = self.count(computed, &|list| quote!(__p::count(#list, __out)?));
@@ -119,7 +149,7 @@ impl Fields<'_> {
             }
             Source::Offset { seek, options } => {
                 let sizes = (0..*seek).map(|part| local("size", part));
-                (None, self.prefixed(computed, options, &quote!(__head #(.saturating_add(#sizes))*)))
+                (None, self.prefixed(computed, options, &self.in_bytes(Some(quote!(__head)), sizes)))
             }
             Source::Value { expr, .. } => {
                 let value = self.operand(expr);

@@ -8,7 +8,7 @@ use syn::Type;
 
 use super::Emitter;
 use crate::errors::{AFTER_REST, UNREACHABLE};
-use crate::model::{Codec, Enum, Kind, PartKind, Tag, Tagging};
+use crate::model::{Codec, Enum, Key, Kind, PartKind, Tagging};
 use crate::tokens::{self, is_generic, replace_self, with_static_lifetimes};
 
 /// A call of the runtime's `function`, whose panic the compiler reports at the user's tokens `at`.
@@ -34,14 +34,20 @@ impl Emitter<'_> {
         };
         let after_rest =
             self.after_rest().into_iter().filter_map(|(ty, holds)| Some(check(ty, &self.outside(holds)?, AFTER_REST)));
-        quote!(#variants #(const _: () = #after_rest;)*)
+        let flows = if self.is_generic() { Vec::new() } else { self.flow_checks(&self.layout.ident.to_token_stream()) };
+        quote!(#variants #(const _: () = #after_rest;)* #(const _: () = #flows;)*)
+    }
+
+    fn is_generic(self) -> bool {
+        self.layout.generics.params.len() > self.layout.generics.lifetimes().count()
     }
 
     /// The others, as statements that are evaluated for each instantiation.
     pub(super) fn generic_assertions(self) -> TokenStream {
         let after_rest = self.after_rest().into_iter().filter(|(_, holds)| self.outside(holds.clone()).is_none());
         let checks = after_rest.map(|(ty, holds)| check(ty, &holds, AFTER_REST));
-        quote!(#(const { #checks };)*)
+        let flows = if self.is_generic() { self.flow_checks(&quote!(Self)) } else { Vec::new() };
+        quote!(#(const { #checks };)* #(const { #flows };)*)
     }
 
     /// The same constant for use outside the `impl`, if it means anything there.
@@ -64,7 +70,10 @@ impl Emitter<'_> {
                 };
                 if codec.stated_size().is_none() {
                     let shape = self.over(body).own_shape(index);
-                    all.push((&body.fields[field].ty, quote!(#shape.fixed)));
+                    all.push((
+                        &body.fields[field].ty,
+                        if body.may_have_bits() { quote!(#shape.aligned_start().fixed) } else { quote!(#shape.fixed) },
+                    ));
                 }
             }
         }
@@ -94,24 +103,41 @@ impl Emitter<'_> {
     }
 
     fn distinct_tags(self, data: &Enum) -> Option<TokenStream> {
-        if data.variants.iter().all(|variant| matches!(variant.tag, Tag::Literal(_) | Tag::Other)) {
+        let ranges = || {
+            data.variants
+                .iter()
+                .enumerate()
+                .flat_map(|(index, variant)| variant.tag.ranges().into_iter().map(move |range| (index, range)))
+        };
+        if ranges().all(|(_, range)| Key::literals(range).is_some()) {
             return None;
         }
-        let known = data.variants.iter().filter_map(|variant| Some((variant, self.outside(data.key(variant)?)?)));
-        let (variants, keys): (Vec<_>, Vec<_>) = known.unzip();
-        let (range, guarded) =
-            (data.tag_type().and_then(|int| int.kind.range()), variants.iter().map(|variant| variant.when.is_some()));
-        let checks = variants.iter().enumerate().map(|(index, variant)| {
+        let known = ranges().filter_map(|(index, range)| {
+            let ([first, last], is_guarded) = (data.ends(range), data.variants[index].when.is_some());
+            Some(((index, range), self.outside(quote!((#first, #last, #index, #is_guarded)))?))
+        });
+        let (ranges, rows): (Vec<_>, Vec<_>) = known.unzip();
+        let fitting = data.tag_type().and_then(|int| int.kind.range());
+        let checks = ranges.iter().enumerate().map(|(row, (index, range))| {
+            let variant = &data.variants[*index];
             let at: &dyn ToTokens = variant.written_tag.as_ref().map_or(&variant.ident, |tag| tag);
-            let fits = range.iter().map(|(min, max)| {
+            let fits = fitting.iter().map(|(min, max)| {
                 let fix = "change the tag, or widen the `tag_type`";
                 let message = format!("this tag does not fit the `tag_type`, which holds {min} to {max}: {fix}");
-                check(at, &quote!(#min <= __TAGS[#index].0 && __TAGS[#index].0 <= #max), &message)
+                let ends = [(range[0], quote!(#min <= __TAGS[#row].0)), (range[1], quote!(__TAGS[#row].1 <= #max))];
+                let holds = ends.into_iter().filter_map(|(end, holds)| end.map(|_| holds));
+                check(at, &quote!(true #(&& #holds)*), &message)
             });
             let message = "this tag already belongs to an earlier variant: give each variant its own";
-            let distinct = check(at, &quote!(__p::distinct(__TAGS, #index)), message);
+            let distinct = check(at, &quote!(__p::distinct(__TAGS, #row)), message);
             quote!(const _: () = { #(#fits;)* #distinct; };)
         });
-        Some(quote!(const __TAGS: &[(__p::i128, __p::bool)] = &[#((#keys, #guarded)),*]; #(#checks)*))
+        Some(quote!(const __TAGS: &[(__p::i128, __p::i128, __p::usize, __p::bool)] = &[#(#rows),*]; #(#checks)*))
     }
+}
+
+/// A macro can warn only by using something deprecated.
+pub fn warning(at: &TokenStream, message: &str) -> TokenStream {
+    let name = Ident::new("tag", tokens::outer_spans(at).0);
+    quote!(const _: () = { #[deprecated = #message] const fn tag() {} #name() };)
 }

@@ -2,11 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Ident, Type, TypeParamBound, WherePredicate};
+use syn::{Ident, TypeParamBound, WherePredicate};
 
 use super::Emitter;
 use super::fields::Fields;
-use crate::model::{Codec, Conversion, Kind, PartKind, Place, Source};
+use crate::model::{Codec, Conversion, Enum, Kind, PartKind, Place, Source};
 use crate::tokens::{mentions, with_lifetime};
 
 impl Emitter<'_> {
@@ -22,9 +22,10 @@ impl Emitter<'_> {
         if self.decodes() { quote!(__p::FromInt) } else { quote!(__p::ToInt) }
     }
 
-    pub(super) fn tag_holder_bound(self, ty: &Type) -> Option<TokenStream> {
-        let integer = self.integer_trait();
-        self.has_type_parameter(ty).then(|| quote!(#ty: #integer))
+    pub(super) fn tag_holder_bounds(self, data: &Enum) -> Vec<TokenStream> {
+        let (integer, holders) = (self.integer_trait(), data.variants.iter().filter(|variant| variant.holds_tag()));
+        let types = holders.map(|variant| &variant.body.fields[0].ty).filter(|ty| self.has_type_parameter(ty));
+        types.map(|ty| quote!(#ty: #integer)).collect()
     }
 
     /// What a user means by `T: WireEncode` with no word on its context: that `T` can be a field here.
@@ -38,7 +39,13 @@ impl Emitter<'_> {
         };
         let (ty, ctx) = (&predicate.bounded_ty, self.ctx_type());
         let anywhere = if self.decodes() { quote!(DecodeAnywhere<'de, #ctx>) } else { quote!(EncodeAnywhere<#ctx>) };
-        (predicate.lifetimes.is_none() && predicate.bounds.iter().any(is_bare)).then(|| quote!(#ty: __p::#anywhere))
+        let flowing = self.layout.bits.map(|lsb_first| {
+            let order = if lsb_first { quote!(__p::Little) } else { quote!(__p::Big) };
+            let own = self.field_trait(&quote!(__p::Plain<__p::Flowing<#order, #lsb_first>, __p::Closed>), &ctx);
+            quote!(+ #own)
+        });
+        (predicate.lifetimes.is_none() && predicate.bounds.iter().any(is_bare))
+            .then(|| quote!(#ty: __p::#anywhere #flowing))
     }
 
     /// Exactly what each generic field needs. Where that cannot be written or would be circular, the field's type
@@ -57,7 +64,7 @@ impl Emitter<'_> {
             self.over(body).bounds(&mut bounds, &mut inexact);
         }
         if let Kind::Enum(data) = &self.layout.kind {
-            bounds.extend(data.other().and_then(|(_, variant)| self.tag_holder_bound(&variant.body.fields[0].ty)));
+            bounds.extend(self.tag_holder_bounds(data));
         }
         for param in self.layout.generics.type_params().map(|param| &param.ident) {
             let names_it = |tokens: &TokenStream| mentions(tokens, &|ident| ident == param);

@@ -53,7 +53,8 @@ impl Fields<'_> {
 
     /// The expression that reads a part that has a codec.
     pub fn decode_part(self, index: usize) -> Option<TokenStream> {
-        let call = self.call(index, None)?;
+        let (call, mark) = (self.call(index, None)?, quote!(__input.bit_mark()));
+        let call = self.locate(&mark, call);
         // `?` would copy the value twice more in a debug build, and take as long to check as the call itself.
         Some(quote!(match #call { __p::Ok(__read) => __read, __p::Err(__stop) => return __p::Err(__stop) }))
     }

@@ -55,6 +55,13 @@ impl Code {
         Self { ty: quote!(__p::#name<#(#types),*>), knowledge, value }
     }
 
+    /// The runtime's tuple struct `name` of this, whose further generic arguments are `constants`.
+    pub fn within(self, name: &str, constants: &TokenStream) -> Self {
+        let (name, ty) = (Ident::new(name, Span::call_site()), &self.ty);
+        let value = self.value.map(|value| quote!(__p::#name::<_, #constants>(#value)));
+        Self { ty: quote!(__p::#name<#ty, #constants>), value, ..self }
+    }
+
     pub fn is_constant(&self) -> bool {
         self.value.is_none()
     }

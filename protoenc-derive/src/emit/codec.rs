@@ -8,7 +8,9 @@ use super::constants::{as_i128, as_integer};
 use super::fields::Fields;
 use super::{inline, local};
 use crate::expr::{Expr, Name};
-use crate::model::{Amount, Bytes, Codec, DigitsEnd, Int, IntKind, Limits, Order, Parameter, Place, PrefixOptions};
+use crate::model::{
+    Amount, Bytes, Codec, DigitsEnd, Flowing, Int, IntKind, Limits, Order, Parameter, Place, PrefixOptions,
+};
 use crate::tokens::with_lifetime;
 
 /// The Rust integer for a built-in wire integer.
@@ -17,8 +19,10 @@ pub fn natural(kind: &IntKind) -> Option<TokenStream> {
         IntKind::Fixed { signed, bits } => {
             format_ident!("{}{}", if signed { 'i' } else { 'u' }, bits.next_power_of_two().max(8))
         }
-        IntKind::LenEnc | IntKind::Leb128 | IntKind::Quic => format_ident!("u64"),
-        IntKind::ZigZag | IntKind::Ascii(_) => format_ident!("i64"),
+        IntKind::LenEnc | IntKind::Leb128 | IntKind::Quic | IntKind::ExpGolomb { signed: false } => {
+            format_ident!("u64")
+        }
+        IntKind::ZigZag | IntKind::Ascii(_) | IntKind::ExpGolomb { signed: true } => format_ident!("i64"),
         IntKind::User(_) => return None,
     };
     Some(quote!(__p::#name))
@@ -57,6 +61,7 @@ impl Fields<'_> {
             Order::Little => quote!(__p::Little),
             Order::Native => quote!(__p::Native),
             Order::Runtime(expr) => return Code::runtime(quote!(__p::Endian), self.typed(expr, "ChosenOrder")),
+            Order::Flowing(order, lsb_first) => return self.order(order).within("Flowing", &quote!(#lsb_first)),
         })
     }
 
@@ -81,7 +86,12 @@ impl Fields<'_> {
                 let (natural, order) = (natural(&int.kind), self.order(&int.order));
                 let ([bytes, bits, shift], order_type) =
                     ([int.bytes, *bits, int.shift].map(Literal::u32_unsuffixed), &order.ty);
-                let ty = quote!(__p::Fixed<#natural, #order_type, #bytes, #bits, #shift>);
+                let ty = match int.flowing {
+                    Some(Flowing { lsb_first, crosses }) => {
+                        quote!(__p::BitInt<#natural, #order_type, #lsb_first, #bits, #crosses>)
+                    }
+                    None => quote!(__p::Fixed<#natural, #order_type, #bytes, #bits, #shift>),
+                };
                 if order.is_constant() {
                     Code::constant(ty)
                 } else {
@@ -92,6 +102,10 @@ impl Fields<'_> {
             IntKind::LenEnc => Code::constant(quote!(__p::LenEnc)),
             IntKind::Leb128 => Code::constant(quote!(__p::Leb128)),
             IntKind::ZigZag => Code::constant(quote!(__p::ZigZag)),
+            IntKind::ExpGolomb { .. } => {
+                let natural = natural(&int.kind);
+                Code::constant(quote!(__p::ExpGolomb<#natural>))
+            }
             IntKind::Quic => Code::constant(quote!(__p::Quic)),
             IntKind::Ascii(digits) => {
                 let radix = digits.radix.as_ref().map_or_else(|| quote!(10), |radix| as_integer(radix, &quote!(u32)));
@@ -159,7 +173,11 @@ impl Fields<'_> {
             let (ty, value) = (&parameters[0].ty, parameters[0].typed_value());
             return Code::runtime(quote!(__p::Align<#ty>), quote!(__p::Align(#value, __start)));
         }
-        Code::node(description.name, &parameters)
+        match (codec, self.emitter.layout.bits) {
+            (Codec::Magic(_), Some(lsb_first)) => parameters[0].clone().within("BitMagic", &quote!(#lsb_first)),
+            (Codec::Pad(_), Some(lsb_first)) => parameters[0].clone().within("BitPad", &quote!(8, #lsb_first)),
+            _ => Code::node(description.name, &parameters),
+        }
     }
 
     fn parameter(self, parameter: &Parameter<'_>, field: Option<usize>) -> Code {
@@ -171,6 +189,7 @@ impl Fields<'_> {
             Parameter::Amount(amount) | Parameter::Expected(amount) => self.amount(amount),
             Parameter::Limits(limits) => self.limits(limits),
             Parameter::Bytes(bytes) => self.emitter.bytes(bytes),
+            Parameter::Number(value) => Code::constant(quote!(#value)),
             Parameter::Bool(value) => Code::constant(quote!(#value)),
             Parameter::Type(ty) => Code::constant(quote!(#ty)),
             Parameter::Kept(start, end) => self.kept(start..end),

@@ -1,43 +1,11 @@
 //! Enums: tags and dispatch around the variants' bodies.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::constants::as_i128;
 use super::fields::Fields;
-use super::{Emitter, inline, local};
-use crate::model::{Body, Enum, Int, IntKind, Tag, Tagging, Variant};
-
-impl Enum {
-    /// A variant's tag as an `i128`, unless a field holds it.
-    pub(super) fn key(&self, variant: &Variant) -> Option<TokenStream> {
-        match &variant.tag {
-            Tag::None | Tag::Other => None,
-            Tag::Literal(value) => Some(quote::ToTokens::to_token_stream(&Literal::i128_unsuffixed(*value))),
-            Tag::Constant(value) => Some(as_i128(value)),
-            Tag::Discriminant(base, offset) => {
-                let (ty, offset) = (&self.discriminant_type, Literal::i128_unsuffixed(*offset));
-                Some(quote!({ let __base: ::core::primitive::#ty = #base; __base as __p::i128 + #offset }))
-            }
-        }
-    }
-
-    pub(super) fn wide(&self, variant: &Variant) -> Option<TokenStream> {
-        let key = self.key(variant)?;
-        let is_u128 = matches!(self.tag_type(), Some(Int { kind: IntKind::Fixed { signed: false, bits: 128 }, .. }));
-        Some(if is_u128 {
-            quote!(__p::Wide::unsigned(__p::Wide::signed(#key).key() as __p::u128))
-        } else {
-            quote!(__p::Wide::signed(#key))
-        })
-    }
-
-    /// A reference to the tag of the variant that is being encoded.
-    fn tag_value(&self, variant: &Variant) -> TokenStream {
-        let own = local("ref", 0);
-        self.wide(variant).map_or_else(|| quote!(#own), |wide| quote!(&#wide))
-    }
-}
+use super::{Emitter, inline};
+use crate::model::{Body, Enum, Tagging, Variant};
 
 impl Variant {
     pub(super) fn path(&self) -> TokenStream {
@@ -53,7 +21,7 @@ impl Emitter<'_> {
     }
 
     /// `<() as Trait<Magic<..>, Ctx>>`.
-    fn magic_path(self, data: &Enum) -> Option<TokenStream> {
+    pub(super) fn magic_path(self, data: &Enum) -> Option<TokenStream> {
         let magic = data.magic.as_ref()?;
         Some(self.fieldless(|fields| fields.qualified(&quote!(()), &fields.codec(magic, None))))
     }
@@ -78,14 +46,32 @@ impl Emitter<'_> {
 
     pub(super) fn enum_shape(self, data: &Enum) -> TokenStream {
         let magic = self.magic_path(data).map(|path| quote!(#path::SHAPE,));
-        let tag = if let Tagging::Own(int) = &data.tagging {
-            let (int, ctx) = (self.fieldless(|fields| fields.int(int).ty), self.ctx_type());
-            quote!(<#int as __p::Int<#ctx>>::SHAPE.when(!__F::HAS_TAG),)
-        } else {
-            TokenStream::new()
-        };
+        let has_tag = self.has_tag(data);
+        let tag = self.own_tag_type(data).map(|int| quote!(#int::SHAPE.when(!#has_tag),));
         let variants = data.variants.iter().map(|variant| self.over(&variant.body).shape());
-        quote!(__p::Shapes([#magic #tag __p::Shapes([#(#variants),*]).any()]).sum())
+        let filled = self.filled(data.variants.iter().any(|variant| variant.body.may_have_bits()));
+        // Each variant is filled up by itself, so that they are compared in bytes.
+        if self.layout.bits.is_none() && data.tag_type().is_none_or(|int| int.flowing.is_none()) {
+            return quote!(__p::Shapes([#magic #tag __p::Shapes([#(#variants #filled),*]).any()]).sum());
+        }
+        quote!(__p::Shapes([#magic #tag __p::Shapes([#(#variants),*]).any()]).sum() #filled)
+    }
+
+    /// `<Int as Trait<Ctx>>` for a tag that comes before the variant.
+    pub(super) fn own_tag_type(self, data: &Enum) -> Option<TokenStream> {
+        let Tagging::Own(int) = &data.tagging else { return None };
+        let (int, ctx) = (self.fieldless(|fields| fields.int(int).ty), self.ctx_type());
+        Some(quote!(<#int as __p::Int<#ctx>>))
+    }
+
+    /// Whether the variants are whole bytes only together with their tag, which no other field can then hold.
+    pub(super) fn keeps_tag(self, data: &Enum) -> bool {
+        self.layout.bits.is_none() && data.tag_type().is_some_and(|int| int.flowing.is_some())
+    }
+
+    /// A constant that says whether another field holds the tag.
+    pub(super) fn has_tag(self, data: &Enum) -> TokenStream {
+        if self.keeps_tag(data) { quote!(false) } else { quote!(__F::HAS_TAG) }
     }
 
     /// A `match` on the key `__key`, with `arm` for each variant and `otherwise` for an unknown tag.
@@ -96,14 +82,10 @@ impl Emitter<'_> {
         otherwise: &TokenStream,
     ) -> TokenStream {
         let known = data.variants.iter().enumerate().filter_map(|(index, variant)| {
-            let (key, body) = (data.key(variant)?, arm(index, variant));
-            let when = self.when(variant);
-            Some(match (&variant.tag, when) {
-                (Tag::Literal(_), None) => quote!(#key => { #body }),
-                (Tag::Literal(_), Some(when)) => quote!(#key if (#when) => { #body }),
-                (_, None) => quote!(_ if __key == (#key) => { #body }),
-                (_, Some(when)) => quote!(_ if __key == (#key) && (#when) => { #body }),
-            })
+            let ((pattern, condition), body) = (data.test(variant)?, arm(index, variant));
+            let mut conditions = condition.into_iter().chain(self.when(variant).map(|when| quote!((#when))));
+            let guard = conditions.next().map(|first| quote!(if #first #(&& #conditions)*));
+            Some(quote!(#pattern #guard => { #body }))
         });
         let otherwise = data.other().map_or_else(|| otherwise.clone(), |(index, variant)| arm(index, variant));
         quote!(match __key { #(#known)* _ => { #otherwise } })
@@ -153,10 +135,10 @@ impl Emitter<'_> {
         let (code, is_fixed) = (self.fieldless(|fields| fields.int(int)), int.is_fixed());
         let (ty, tag, ctx) = (&code.ty, data.tag_value(variant), self.ctx_type());
         // A varint can be written from a wider number than it is read into.
-        let fits = (variant.is_other() && !is_fixed)
+        let fits = (variant.holds_tag() && !is_fixed)
             .then(|| quote!(__p::computed::<<#ty as __p::Int<#ctx>>::Value>(#tag, __out)?;));
-        let int = code.typed_value();
-        Some(quote!(if !__F::HAS_TAG { #fits __p::Encode::write(#tag, __p::Repr(#int), __ctx, __out)?; }))
+        let (int, has_tag) = (code.typed_value(), self.has_tag(data));
+        Some(quote!(if !#has_tag { #fits __p::Encode::write(#tag, __p::Repr(#int), __ctx, __out)?; }))
     }
 
     pub(super) fn enum_write(self, data: &Enum) -> TokenStream {
@@ -164,7 +146,8 @@ impl Emitter<'_> {
         let is_untagged = matches!(data.tagging, Tagging::None);
         // Whether a reader could take this variant's tag for another's.
         let is_contested = |index: usize| {
-            data.variants[index].is_other() || data.variants[..=index].iter().any(|variant| variant.when.is_some())
+            (data.variants[index].is_other() && data.variants[index].holds_tag())
+                || data.variants[..=index].iter().any(|variant| variant.when.is_some())
         };
         let choice = if is_untagged {
             let dispatch = self.dispatch(data);
@@ -183,12 +166,19 @@ impl Emitter<'_> {
             if is_untagged {
                 return quote!(#validation #body __dispatch.check(#index, __begin, __out.at(#site), __when)?;);
             }
+            if variant.is_other() && !variant.holds_tag() {
+                return quote!(__out.tag(__p::None)?;);
+            }
+            let matches = data.test(variant).filter(|_| variant.holds_tag()).map(|(pattern, condition)| {
+                let condition = condition.unwrap_or_else(|| quote!(__p::matches!(__key, #pattern)));
+                quote!(__out.tag_matches(__p::ToInt::to_int(#tag), |__key| #condition)?;)
+            });
             let applies = self.when(variant).map(|when| quote!(__out.variant_applies(#when)?;));
             let uncontested = is_contested(index).then(|| {
                 let is_chosen = quote!(__chosen(__p::ToInt::to_int(#tag)) == #index);
                 quote!(__out.unambiguous(#is_chosen, "the tag belongs to another variant")?;)
             });
-            quote!(#validation #applies #uncontested #own_tag #body)
+            quote!(#validation #matches #applies #uncontested #own_tag #body)
         });
         quote!(#magic #choice #variants)
     }
@@ -198,11 +188,11 @@ impl Emitter<'_> {
         let arm = |_: usize, variant: &Variant| {
             let (fields, name, site) =
                 (self.over(&variant.body), variant.ident.to_string(), self.over(&variant.body).site(None));
+            let has_tag = self.has_tag(data);
             let chosen =
-                matches!(data.tagging, Tagging::Own(_)).then(|| quote!(if !__F::HAS_TAG { __input.chosen(#name); }));
-            let other = variant
-                .is_other()
-                .then(|| fields.declare(0, &quote!(__p::convert(__begin, __tag, __input.at(#site))?)));
+                matches!(data.tagging, Tagging::Own(_)).then(|| quote!(if !#has_tag { __input.chosen(#name); }));
+            let tag = data.holder(&quote!(__p::convert(__begin, __tag, __input.at(#site))?));
+            let other = variant.holds_tag().then(|| fields.declare(0, &tag));
             let body = self.hooked(&variant.hooks, &site, fields.read(&variant.path(), Some(&name)));
             self.variant_code(quote!(#chosen #other #body))
         };
@@ -219,12 +209,19 @@ impl Emitter<'_> {
                 return quote!(#magic #dispatch match __dispatch.select(__input, __when)? { #(#arms)* _ => #unknown });
             }
             Tagging::External => quote!(#given.unwrap_or(__p::Wide::signed(0))),
+            Tagging::Own(_) if self.keeps_tag(data) => quote!(__p::read_tag(#int, __ctx, __input)?),
             Tagging::Own(_) => {
                 quote!(match #given { __p::Some(__tag) => __tag, __p::None => __p::read_tag(#int, __ctx, __input)? })
             }
             Tagging::Bits(_) => quote!(__p::peek_tag(#int, __input)?),
         };
-        let variants = self.match_tag(data, &arm, &quote!(return __p::Err(__p::unknown_tag(__begin, __tag, __input))));
-        quote!(#magic let __begin = __input.mark(); let __tag = #tag; let __key = __tag.key(); #variants)
+        let (expect, mut unknown) =
+            (self.expect_variant(data), quote!(__p::Err(__p::unknown_tag(__begin, __tag, __input))));
+        let at = expect.as_ref().map(|_| quote!(let __at = __input.bit_mark();));
+        if at.is_some() {
+            unknown = quote!(__p::located(__at, #unknown, __input));
+        }
+        let variants = self.match_tag(data, &arm, &quote!(return #unknown));
+        quote!(#expect #magic #at let __begin = __input.mark(); let __tag = #tag; let __key = __tag.key(); #variants)
     }
 }

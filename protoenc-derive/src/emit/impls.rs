@@ -11,7 +11,7 @@ use crate::spelling::has_static_reference;
 impl Emitter<'_> {
     /// The field trait with `items` in it, and what stands on it.
     pub(super) fn impls(self, items: &TokenStream) -> TokenStream {
-        let (header, shapes) = (self.header(&self.bounds()), self.shape_constants());
+        let (header, shapes) = (self.header(&self.bounds()), [self.shape_constants(), self.flow_constants()].concat());
         let shapes = (!shapes.is_empty()).then(|| {
             let Header { params, target, .. } = &header;
             quote!(impl<#params> #target { #(#shapes)* })

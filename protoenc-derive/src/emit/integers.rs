@@ -56,6 +56,7 @@ impl Emitter<'_> {
     pub(super) fn integer_impls(self) -> TokenStream {
         match &self.layout.kind {
             Kind::Struct(body) => self.newtype(body).unwrap_or_default(),
+            Kind::Enum(data) if self.keeps_tag(data) => TokenStream::new(),
             Kind::Enum(data) if matches!(data.tagging, Tagging::Own(_) | Tagging::External) => self.tags(data),
             Kind::Enum(_) => TokenStream::new(),
         }
@@ -131,13 +132,12 @@ impl Emitter<'_> {
     fn tags(self, data: &Enum) -> TokenStream {
         let is_only_a_tag = |variant: &Variant| {
             let is_empty =
-                variant.body.parts.is_empty() && variant.body.fields.len() == usize::from(variant.is_other());
+                variant.body.parts.is_empty() && variant.body.fields.len() == usize::from(variant.holds_tag());
             is_empty && variant.when.is_none() && variant.hooks.validate.is_none()
         };
         let is_integer =
             data.magic.is_none() && self.layout.hooks.validate.is_none() && data.variants.iter().all(is_only_a_tag);
-        let bounds =
-            Vec::from_iter(data.other().and_then(|(_, other)| self.tag_holder_bound(&other.body.fields[0].ty)));
+        let bounds = self.tag_holder_bounds(data);
         match (self.direction, is_integer) {
             (Direction::Encode, true) => {
                 [self.tag_of(data, &bounds), self.enum_to_int(data, &bounds)].into_iter().collect()
@@ -151,28 +151,37 @@ impl Emitter<'_> {
     fn tag_of(self, data: &Enum, bounds: &[TokenStream]) -> TokenStream {
         let arms = data.variants.iter().map(|variant| {
             let (path, holder) = (variant.path(), variant.body.fields.first().map(|field| &field.member));
+            let held = data.held(&quote!(__tag));
             match data.wide(variant) {
                 Some(tag) => quote!(#path { .. } => __p::Some(#tag),),
-                None => quote!(#path { #holder: ref __tag, .. } => __p::ToInt::to_int(__tag),),
+                None if variant.holds_tag() => quote!(#path { #holder: ref __tag, .. } => __p::ToInt::to_int(#held),),
+                None => quote!(#path { .. } => __p::None,),
             }
         });
         self.tagged(bounds, &quote!(match *self { #(#arms)* }))
     }
 
-    /// The tag, unless the `other` variant holds a known one.
+    /// The tag, unless a field holds one that would read back as another variant.
     fn enum_to_int(self, data: &Enum, bounds: &[TokenStream]) -> TokenStream {
-        let unless_known = data.other().map(|(_, other)| {
-            let is_other = |_, variant: &Variant| quote::ToTokens::to_token_stream(&variant.is_other());
-            let (path, is_unknown) = (other.path(), self.match_tag(data, &is_other, &quote!(true)));
-            quote!(.filter(|__tag| { let __key = __tag.key(); match self { #path { .. } => #is_unknown, _ => true } }))
+        let holders = data.variants.iter().enumerate().filter(|(_, variant)| variant.holds_tag());
+        let (indexes, paths): (Vec<_>, Vec<_>) = holders.map(|(index, variant)| (index, variant.path())).unzip();
+        let unless_stray = (!paths.is_empty()).then(|| {
+            let chosen = self.match_tag(data, &|index, _| quote!(#index), &quote!(__p::usize::MAX));
+            quote!(.filter(|__tag| {
+                let __key = __tag.key();
+                let __chosen = #chosen;
+                #[allow(unreachable_patterns)]
+                match self { #(#paths { .. } => __chosen == #indexes,)* _ => true }
+            }))
         });
-        self.to_int(bounds, &quote!(__p::Tagged::tag(self) #unless_known))
+        self.to_int(bounds, &quote!(__p::Tagged::tag(self) #unless_stray))
     }
 
     fn enum_of_int(self, data: &Enum, bounds: &[TokenStream]) -> TokenStream {
         let arm = |_, variant: &Variant| {
             let (path, holder) = (variant.path(), variant.body.fields.iter().map(|field| &field.member));
-            quote!(__p::Some(#path { #(#holder: __p::FromInt::from_int(__tag)?)* }))
+            let tag = data.holder(&quote!(__p::FromInt::from_int(__tag)?));
+            quote!(__p::Some(#path { #(#holder: #tag)* }))
         };
         let like = data.tag_type().and_then(|int| natural(&int.kind)).unwrap_or_else(|| quote!(__p::u128));
         let (value, otherwise) =

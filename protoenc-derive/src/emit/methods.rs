@@ -46,7 +46,15 @@ impl Emitter<'_> {
             None => quote!(let __ctx = ();),
         };
         let call = quote!(#cursor.record(__SITES, #inline |#cursor| { #body }));
-        if self.is_large { quote!(#ctx #cursor.outline(#inline |#cursor| #call)) } else { quote!(#ctx #call) }
+        let outline = if self.layout.bits.is_some() { quote!(outline_bits) } else { quote!(outline) };
+        let call = if self.is_large { quote!(#cursor.#outline(#inline |#cursor| #call)) } else { call };
+        if self.layout.bits.is_some() && self.decodes() {
+            quote!(#ctx __p::located(__input.bit_mark(), #call, __input))
+        } else if self.layout.bits.is_none() && self.layout.bodies().iter().any(|body| body.packing.has_cursor()) {
+            quote!(#ctx #cursor.start_bits(); #call)
+        } else {
+            quote!(#ctx #call)
+        }
     }
 
     /// A variant's `code`, which is statements, or else ends in the decoded value.

@@ -9,6 +9,7 @@
 //! | `__seenN` | the reference that expressions see |
 //! | `__lenN`, `__endN` | the length or count that a computed field stands for, and where its range ends |
 //! | `__markN`, `__sizeN`, `__bitsN` | where a part starts, its size, and its bit run |
+//! | `__atN` | where a part starts, to the bit |
 //! | `__gapN`, `__spanN` | the zeros that a part is at first, and the bytes that a length is of |
 
 mod ahead;
@@ -25,6 +26,7 @@ mod enums;
 mod expressions;
 mod fields;
 mod findings;
+mod flows;
 mod impls;
 mod integers;
 mod methods;
@@ -33,6 +35,7 @@ mod read;
 mod runs;
 mod shape;
 mod shuffle;
+mod tags;
 mod write;
 
 #[cfg(test)]
@@ -76,14 +79,20 @@ pub fn emit(layout: &Layout, direction: Direction) -> TokenStream {
         Direction::Decode => emitter.decode_method(&emitter.read()),
     };
     let magic = magic.map(|magic| quote!(const MAGIC: &'static [__p::u8] = #magic;));
-    emitter.scoped([
+    let flow = emitter.flow_item();
+    let items = emitter.scoped([
         emitter.carriers(),
         aliases.declarations(),
         emitter.findings(),
         emitter.assertions(),
-        emitter.impls(&quote!(const SHAPE: __p::Shape = #shape; #magic #methods)),
+        emitter.impls(&quote!(const SHAPE: __p::Shape = #shape; #flow #magic #methods)),
         emitter.integer_impls(),
-    ])
+    ]);
+    [items]
+        .into_iter()
+        .chain(layout.warnings.iter().map(|(at, message)| assertions::warning(at, message)))
+        .flatten()
+        .collect()
 }
 
 /// Implementations that do nothing, so that a type with a mistake causes no errors where it is used. The fields that
@@ -97,6 +106,7 @@ pub fn stubs(layout: &Layout, direction: Direction) -> TokenStream {
     };
     let items = quote! {
         const SHAPE: __p::Shape = __p::Shape::EMPTY;
+        const FLOW: __p::Flow = __p::Flow::REPORTED;
         const MAGIC: &'static [__p::u8] = __p::UNKNOWN_MAGIC;
         #methods
     };

@@ -47,7 +47,8 @@ impl Fields<'_> {
             let is_enclosed = self.body.prefix().is_some_and(|(_, payload)| payload.contains(&index));
             let method = if is_enclosed { quote!(require_enclosed) } else { quote!(require) };
             let check = check.map(|len| quote!(__input.#method(#len)?;)).unwrap_or_default();
-            code.extend([self.read_boundary(index), check, self.read_part(index, variant)]);
+            let bits = self.expect_bits(index).or_else(|| self.fill_before(index)).unwrap_or_default();
+            code.extend([self.read_boundary(index), check, bits, self.read_part(index, variant)]);
         }
         code.extend(self.read_boundary(self.body.parts.len()));
         code.extend(self.body.computed.iter().map(|computed| self.verify(computed)));
@@ -126,7 +127,14 @@ impl Fields<'_> {
         let (field, bits, int) =
             (self.body.parts[index].field, local("bits", index), self.int(&run[0].int).typed_value());
         let site = self.site(field);
-        let load = self.if_present(field, quote!(#int.load(__input.at(#site))?), Some(quote!(0)));
+        if let (Some(field), Some(_)) = (field, run[0].int.flowing) {
+            return self.declare_read(field, quote!(#int.take(__input.at(#site))?), false);
+        }
+        let load = match self.shift(index) {
+            Some(shift) => quote!(#int.load_in(#shift, __input.at(#site))?),
+            None => quote!(#int.load(__input.at(#site))?),
+        };
+        let load = self.if_present(field, load, Some(quote!(0)));
         let members = run.iter().map(|member| {
             let (int, site) = (self.int(&member.int).typed_value(), self.site(member.field));
             let Some(field) = member.field else {
@@ -152,6 +160,10 @@ impl Fields<'_> {
     /// Before a part: works out the lengths and counts that have just been read, and moves the end of the input.
     fn read_boundary(self, index: usize) -> TokenStream {
         let mut code = self.mark(index, &quote!(__input)).unwrap_or_default();
+        if self.body.packing.has_cursor() && self.body.computed.iter().any(|computed| computed.part == index) {
+            let at = local("at", index);
+            code.extend(quote!(let #at = __input.bit_mark();));
+        }
         // These come first: a length that is wrong by itself is an error even if the input ends early as well.
         let just_read = self.body.computed.iter().filter(|own| own.part + 1 == index && own.timing != Timing::Prefix);
         code.extend(just_read.filter_map(|computed| self.decode_amount(computed)));
@@ -187,8 +199,9 @@ impl Fields<'_> {
         let (field, prefix) = (computed.field, self.prefix_of(computed)?);
         let (site, value, len) = (self.site(Some(field)), local("value", field), local("len", field));
         let (own, after) = (local("mark", computed.part), local("mark", computed.part + 1));
-        let decoded = quote!(#prefix.decode(#value, [#own, #after], __input.at(#site))?);
-        let decoded = self.if_present(Some(field), decoded, Some(quote!(0)));
+        let decoded =
+            self.locate(&local("at", computed.part), quote!(#prefix.decode(#value, [#own, #after], __input.at(#site))));
+        let decoded = self.if_present(Some(field), quote!(#decoded?), Some(quote!(0)));
         Some(quote!(let #len = #decoded;))
     }
 
@@ -222,6 +235,7 @@ impl Fields<'_> {
                 quote_spanned!(located(ty)=> __p::verify::<#ty, _, _>(#ctx, ([#start, #end], [#own, #after]), (#int, #value), #input))
             }
         };
+        let check = self.locate(&local("at", computed.part), check);
         self.if_present(Some(field), quote!(#check?;), None)
     }
 }

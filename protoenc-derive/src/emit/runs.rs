@@ -38,7 +38,9 @@ impl Fields<'_> {
             }
             PartKind::Filler(_) | PartKind::Value(_) => false,
         };
-        by_kind && field.is_none_or(|field| !field.optional && (field.when.is_none() || self.hangs_on_ctx(index)))
+        by_kind
+            && !self.body.packing.has_cursor()
+            && field.is_none_or(|field| !field.optional && (field.when.is_none() || self.hangs_on_ctx(index)))
     }
 
     /// The ranges of parts that a decoder reads inside a length. No check may reach across their ends.

@@ -9,16 +9,23 @@ use super::code::Code;
 use super::fields::Fields;
 use crate::model::{Codec, PartKind};
 
+impl super::Emitter<'_> {
+    /// What turns the bits in the shape of a type without `bits` into bytes.
+    pub(super) fn filled(self, may_have_bits: bool) -> Option<TokenStream> {
+        (may_have_bits && self.layout.bits.is_none()).then(|| quote!(.filled()))
+    }
+}
+
 impl Fields<'_> {
-    /// The `SHAPE` or the `MAGIC` of a part that has a codec.
-    fn constant(self, index: usize, is_magic: bool) -> Option<TokenStream> {
+    /// The `SHAPE`, the `MAGIC` or the `FLOW` of a part that has a codec.
+    pub fn constant(self, index: usize, name: &str) -> Option<TokenStream> {
         let (ty, code) = self.probe().typed_codec(index)?;
         if !code.is_inferred() {
-            let path = self.qualified(&ty, &code);
-            return Some(if is_magic { quote!(#path::MAGIC) } else { quote!(#path::SHAPE) });
+            let (path, name) = (self.qualified(&ty, &code), quote::format_ident!("{name}"));
+            return Some(quote!(#path::#name));
         }
         let (ctx, bindings) = (self.emitter.ctx_type(), self.imagined_bindings(&self.body.parts[index].expressions()));
-        let (value, which) = (code.typed_value(), Literal::usize_unsuffixed(is_magic.into()));
+        let (value, which) = (code.typed_value(), quote::format_ident!("{}", name.to_lowercase()));
         let asker = if self.emitter.decodes() {
             quote!(__p::Decoding<'de, #ty, #ctx>)
         } else {
@@ -35,11 +42,15 @@ impl Fields<'_> {
             // Such parts may overlap, and lie wherever their offsets say.
             _ if self.body.pointed().is_some_and(|pointed| pointed.contains(&index)) => quote!(__p::Shape::UNKNOWN),
             _ if self.body.is_optional(part.field) => quote!(__p::Shape::UNKNOWN),
+            PartKind::Bits(run) if run[0].int.flowing.is_some() => {
+                let bits = run[0].int.kind.bits().map(Literal::u32_unsuffixed);
+                quote!(__p::Shape::of_bits(#bits))
+            }
             PartKind::Bits(run) => {
                 let bytes = Literal::u32_unsuffixed(run[0].int.bytes);
                 quote!(__p::Shape::exactly(#bytes))
             }
-            PartKind::Filler(_) | PartKind::Value(_) => self.constant(index, false).unwrap_or_default(),
+            PartKind::Filler(_) | PartKind::Value(_) => self.constant(index, "SHAPE").unwrap_or_default(),
         }
     }
 
@@ -99,12 +110,16 @@ impl Fields<'_> {
 
     /// The shape of a struct. Its body starts where the type does, so alignment after a fixed size is fixed too.
     pub fn struct_shape(self) -> TokenStream {
-        if !self.body.aligns() {
-            return self.shape();
+        let filled = self.emitter.filled(self.body.may_have_bits());
+        let fills = self.body.codecs().any(|codec| matches!(codec, Codec::FillByte));
+        if !(self.body.aligns() || fills) || self.emitter.layout.bits.is_some() {
+            let shape = self.shape();
+            return quote!(#shape #filled);
         }
         let steps = self.body.parts.iter().enumerate().map(|(index, part)| {
             let is_present = self.body.when_of(part.field).is_none() && !self.body.is_optional(part.field);
             match &part.kind {
+                PartKind::Filler(Codec::FillByte) if is_present => quote!(.filled()),
                 PartKind::Filler(Codec::Align(align)) if is_present => {
                     let align = self.probe().amount(align).ty;
                     quote!(.aligned::<#align>())
@@ -115,7 +130,7 @@ impl Fields<'_> {
                 }
             }
         });
-        quote!(__p::Shape::EMPTY #(#steps)*)
+        quote!(__p::Shape::EMPTY #(#steps)* #filled)
     }
 
     /// How many bytes a `rest` field leaves to the parts that follow it.
@@ -126,13 +141,14 @@ impl Fields<'_> {
         if self.is_probe || self.pending.is_some() {
             return Code::runtime(quote!(__p::Dyn), quote!(__p::Dyn::DEFERRED));
         }
+        let filled = self.body.may_have_bits().then(|| quote!(.filled()));
         let sizes = parts.map(|index| {
             let part = &self.body.parts[index];
             let size = match part.codec().and_then(Codec::stated_size) {
                 Some(size) => self.amount(size).typed_value(),
                 None => {
                     let shape = self.own_shape(index);
-                    quote!(__p::Dyn::new(const { #shape.min }))
+                    quote!(__p::Dyn::new(const { #shape #filled.min }))
                 }
             };
             self.if_present(part.field, size, Some(quote!(__p::Dyn::new(0u8))))
@@ -147,6 +163,6 @@ impl Fields<'_> {
         let codec = part.codec().map(|codec| if let Codec::WithCtx(_, inner) = codec { &**inner } else { codec })?;
         let sent = if let Codec::Via(_, inner) = codec { inner } else { codec };
         let leads = matches!(sent, Codec::Magic(_) | Codec::Plain(..)) && self.body.when_of(part.field).is_none();
-        if leads { self.constant(index, true) } else { None }
+        if leads { self.constant(index, "MAGIC") } else { None }
     }
 }

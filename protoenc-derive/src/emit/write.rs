@@ -73,13 +73,18 @@ impl Fields<'_> {
             let (site, bytes) = (self.site(field), self.if_present(field, bytes, Some(quote!(0))));
             return Some(quote!(let (#held, #gap) = (__out.hold(), __out.at(#site).gap(#bytes)?);));
         }
-        let write = self.encode_part(index)?;
+        let write = self
+            .fill_before(index)
+            .into_iter()
+            .chain(self.encode_part(index))
+            .reduce(|fill, write| quote!(#fill #write))?;
         if !self.body.ahead.contains(&Step::Size(index)) {
             return Some(write);
         }
         // Walking it again would double the size pass at each level of nesting.
         let (site, size) = (self.site(self.body.parts[index].field), local("size", index));
-        Some(quote!(if __out.sizes() { __out.at(#site).add(#size)?; } else { #write }))
+        let add = if self.body.packing.has_cursor() { quote!(add_bits) } else { quote!(add) };
+        Some(quote!(if __out.sizes() { __out.at(#site).#add(#size)?; } else { #write }))
     }
 
     /// Starts the payload of a length that comes directly before it.
@@ -162,14 +167,20 @@ impl Fields<'_> {
         });
         let (int, site) = (self.int(&run[0].int).typed_value(), self.site(field));
         if !is_gap {
-            return self.if_present(field, quote!(#int.store(#(#shares)|*, __out.at(#site))?;), None);
+            let store = self.shift(index).map_or_else(|| quote!(store), |_| quote!(store_in));
+            let shift = self.shift(index).into_iter();
+            return self.if_present(field, quote!(#int.#store(#(#shift,)* #(#shares)|*, __out.at(#site))?;), None);
+        }
+        let held = local("held", index);
+        if run[0].int.flowing.is_some() {
+            let zeros = self.if_present(field, quote!(#int.gap(__out.at(#site))?), Some(quote!(__out.bit_mark())));
+            return quote!(let (#held, #gap) = (__out.hold(), #zeros););
         }
         let bytes = Literal::u32_unsuffixed(run[0].int.bytes);
         let (bytes, shares) = (
             self.if_present(field, quote!(#bytes), Some(quote!(0))),
             self.if_present(field, quote!(#(#shares)*), None),
         );
-        let held = local("held", index);
         quote!(let (#held, #gap) = (__out.hold(), __out.at(#site).gap(#bytes)?); #shares)
     }
 

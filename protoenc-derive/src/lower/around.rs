@@ -1,13 +1,15 @@
 //! What a value gets from its type and from other fields, as opposed to its own attributes.
 
 use crate::expr::Scope;
-use crate::model::{Codec, Order, Place};
+use crate::model::{Codec, Order, Packing, Place};
 
 #[derive(Clone)]
 pub struct Around<'a> {
     pub scope: Scope<'a>,
     pub order: Order,
-    pub lsb_first: bool,
+    pub packing: Packing,
+    /// Whether its plain numbers take their bytes from the cursor.
+    pub flows: bool,
     /// Whether a length encloses it, so that it may take all the bytes that are left.
     pub open: bool,
     /// Whether the length of its type ends with it.
@@ -21,12 +23,26 @@ pub struct Around<'a> {
     pub ty: Option<syn::Type>,
     /// The [`Codec::Fill`] that follows it, and ends it if it has no end of its own.
     pub fill: Option<Codec>,
+    /// The [`Codec::Entry`] that is its own layout.
+    pub entry: Option<Codec>,
 }
 
 impl Around<'_> {
     /// The place of a list that has a count or a terminator: open if a length ends with it.
     pub fn end(&self) -> Place {
         if self.open || self.is_last { Place::Open } else { Place::Closed }
+    }
+
+    /// The codec of a value that has no attributes.
+    pub fn plain(&self) -> Codec {
+        if let Some(entry) = &self.entry {
+            return entry.clone();
+        }
+        let order = self.order.clone();
+        Codec::Plain(
+            if self.flows { Order::Flowing(order.into(), self.packing.lsb_first) } else { order },
+            self.place(),
+        )
     }
 
     pub fn place(&self) -> Place {

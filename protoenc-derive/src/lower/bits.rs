@@ -57,10 +57,12 @@ impl Lowering<'_> {
     pub(super) fn report_unfinished(&self, run: &BitRun) {
         let (bits, missing) = (run.bits, 8 - run.bits % 8);
         let fix = if run.has_field() || run.members.is_empty() {
-            format!("give the next field `repr = u{missing}`, or add `pad_after = u{missing}` here")
+            format!(
+                "give the next field `repr = u{missing}`, add `pad_after = u{missing}` here, or give the type `bits`"
+            )
         } else {
             format!(
-                "give its first field `repr = u{missing}`; or use `tag_type = u8`, \
+                "give its first field `repr = u{missing}`; or give the enum `bits`; or use `tag_type = u8`, \
                  and `repr = u{bits}` where the enum is a field"
             )
         };
@@ -68,7 +70,7 @@ impl Lowering<'_> {
     }
 }
 
-fn padding_bits(padding: Option<&Slot<Padding>>) -> u32 {
+pub fn padding_bits(padding: Option<&Slot<Padding>>) -> u32 {
     match padding.map(|padding| &padding.value) {
         Some(Padding::Bits(bits)) => *bits,
         Some(Padding::Bytes(_)) | None => 0,

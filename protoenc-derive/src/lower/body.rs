@@ -4,8 +4,9 @@ use super::Lowering;
 use super::bits::BitRun;
 use super::builder::{Builder, FieldParts, Subject};
 use super::claims::Claims;
+use super::packing::{is_opaque, packing};
 use crate::check::{self, has_own_layout};
-use crate::model::{Body, Field, PartKind};
+use crate::model::{Body, Field, Mode, Packing, PartKind};
 use crate::spelling;
 use crate::syntax::attrs::{PRESENCES, SOURCES};
 use crate::syntax::{self, AttrSet, Attrs, IntName, Slot};
@@ -15,27 +16,38 @@ use crate::syntax::{self, AttrSet, Attrs, IntName, Slot};
 pub struct Head<'h> {
     /// A tag that opens a bit run, and the variant to point at.
     pub tag_bits: Option<(&'h IntName, &'h syn::Ident)>,
-    /// Whether the first field is the tag of an `other` variant.
+    /// Whether the enum takes its tag from the cursor, so that every variant has one.
+    pub has_cursor: bool,
+    /// Whether the first field holds the tag.
     pub holds_tag: bool,
     /// Whether the body is a variant's, or a type's with `via`. Errors then name a lone tuple field by that alone.
     pub is_variant: bool,
 }
 
+impl Head<'_> {
+    /// The attributes that apply to each field, and how the fields share bytes.
+    pub fn plan(&self, container: &Attrs, fields: &[syntax::Field<'_>]) -> (Vec<Attrs>, Packing) {
+        let own = |(index, field)| effective(field, container, self.holds_tag && index == 0);
+        let (attrs, first): (Vec<_>, _) = (fields.iter().enumerate().map(own).collect(), usize::from(self.holds_tag));
+        let mut packing = packing(container, self.tag_bits.map(|(tag, _)| tag), &fields[first..], &attrs[first..]);
+        if self.has_cursor && !packing.has_cursor() {
+            packing.mode = Mode::Cursor;
+        }
+        (attrs, packing)
+    }
+}
+
 impl Lowering<'_> {
     pub(super) fn body(&self, site: String, container: &Attrs, fields: &[syntax::Field<'_>], head: &Head<'_>) -> Body {
         let names: Vec<_> = fields.iter().map(syntax::Field::binding).collect();
-        let attrs: Vec<_> = fields
-            .iter()
-            .enumerate()
-            .map(|(index, field)| effective(field, container, head.holds_tag && index == 0))
-            .collect();
+        let (attrs, packing) = head.plan(container, fields);
         let before = self.errors.count();
         let sound: Vec<_> = attrs.iter().map(|attrs| check::field(attrs, self.errors) && !container.broken).collect();
         let is_newtype = head.is_variant && matches!(fields, [syntax::Field { member: syn::Member::Unnamed(_), .. }]);
         let mut builder = Builder {
             lowering: self,
             errors: self.errors,
-            body: Body { site, ..Body::default() },
+            body: Body { site, packing, ..Body::default() },
             names: &names,
             field_parts: vec![FieldParts::default(); fields.len()],
             drafts: Vec::new(),
@@ -89,6 +101,7 @@ impl Builder<'_> {
             default: resolve(&attrs.default),
             skipped: attrs.skip.is_some(),
             optional: attrs.has(PRESENCES),
+            is_opaque: is_opaque(attrs, field.ty) && spelling::bitflags_primitive(field.ty).is_none(),
             suspicions: Vec::new(),
         });
     }
@@ -130,10 +143,14 @@ impl Builder<'_> {
         }
         errors.muted_if(!all_sound, || self.end_run());
         self.rejoin();
+        if self.container.len.is_some() {
+            self.fill_length();
+        }
         lowered
     }
 
     fn tag_holder(&mut self, attrs: &Attrs) {
+        self.body.fields[0].is_opaque = false;
         if let Some(name) = attrs.first(AttrSet::ALL) {
             self.errors
                 .at(name, "this field holds the tag, whose form is the enum's `tag_type`: remove its attributes");

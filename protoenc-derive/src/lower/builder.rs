@@ -9,7 +9,7 @@ use super::around::Around;
 use super::bits::BitRun;
 use crate::errors::Errors;
 use crate::expr::{Expr, Scope};
-use crate::model::{Amount, Body, Codec, Order, Part, PartKind};
+use crate::model::{Amount, Body, Codec, Mode, Order, Part, PartKind};
 use crate::syntax::Attrs;
 
 /// Where a field lies among the parts.
@@ -81,7 +81,8 @@ impl<'b> Builder<'b> {
         Around {
             scope,
             order: self.lowering.order(attrs, scope, &self.type_order(visible)),
-            lsb_first: self.container.lsb_first.is_some(),
+            packing: self.body.packing,
+            flows: self.body.packing.mode == Mode::Anywhere,
             open: false,
             is_last: false,
             counted_by: None,
@@ -89,6 +90,7 @@ impl<'b> Builder<'b> {
             reserved: (0, 0),
             ty: None,
             fill: None,
+            entry: None,
         }
     }
 

@@ -7,7 +7,7 @@ use quote::ToTokens;
 use super::around::Around;
 use super::builder::{Builder, Subject};
 use crate::errors::nearest;
-use crate::syntax::attrs::{EACH, ENDS, FORMS, SKIP, SOURCES, UTF16};
+use crate::syntax::attrs::{EACHES, ENDS, FORMS, SKIP, SOURCES, UTF16};
 use crate::syntax::{self, Attrs, FieldRange, Slot};
 
 /// What the declared computed fields say about the others.
@@ -99,7 +99,7 @@ impl Builder<'_> {
         let tagged = self.fields_in(range)?.start;
         if range.value.end.is_some() || tagged <= field {
             self.errors.at(&range.name, "`tag_of` names one enum field further on");
-        } else if let Some(name) = all[tagged].first(FORMS | UTF16 | ENDS | EACH | SKIP) {
+        } else if let Some(name) = all[tagged].first(FORMS | UTF16 | ENDS | EACHES | SKIP) {
             self.errors.at(name, format!("`{name}` has no meaning on an enum whose tag is in a `tag_of` field"));
         }
         Some(Subject::Tag(tagged))

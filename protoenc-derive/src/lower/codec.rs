@@ -5,35 +5,47 @@ use std::cell::OnceCell;
 use super::Lowering;
 use super::around::Around;
 use super::bits::take_reserved;
+use super::packing::is_one;
 use super::values::leading_int;
 use crate::check;
 use crate::expr::{self, Scope};
-use crate::model::{Amount, Bytes, Codec, Order, PrefixOptions};
-use crate::syntax::attrs::{COUNT, EACH, ENDS, FLAG, LEN, LENGTHS, PAD, PAD_AFTER, REPR, UTF16};
-use crate::syntax::{Attrs, Padding};
+use crate::model::{Amount, Bytes, Codec, PrefixOptions};
+use crate::syntax::attrs::{EACH_KEY, EACH_VALUE, EACHES, ENDS, FORMS, LENGTHS, UTF16, VIA};
+use crate::syntax::{Attrs, Padding, Slot};
 
 impl Lowering<'_> {
-    fn padding(&self, padding: &Padding, scope: Scope<'_>) -> Codec {
-        Codec::Pad(match padding {
-            Padding::Bytes(len) => self.size(len, 0, scope),
-            Padding::Bits(bits) => Amount::Literal((bits / 8).into()),
-        })
+    fn padding(&self, padding: &Padding, around: &Around<'_>) -> Codec {
+        match padding {
+            Padding::Bytes(len) => Codec::Pad(self.size(len, 0, around.scope)),
+            Padding::Bits(bits) if around.packing.has_cursor() => Codec::PadBits(*bits, around.packing.lsb_first),
+            Padding::Bits(bits) => Codec::Pad(Amount::Literal((bits / 8).into())),
+        }
+    }
+
+    /// With a cursor, the rest of a byte is filled first.
+    fn alignment(&self, align: Option<&Slot<syn::Expr>>, around: &Around<'_>) -> [Option<Codec>; 2] {
+        let has_cursor = around.packing.has_cursor();
+        let bytes = align.filter(|align| !(has_cursor && is_one(align)));
+        [
+            align.filter(|_| has_cursor).map(|_| Codec::FillByte),
+            bytes.map(|align| Codec::Align(self.size(&align.value, 1, around.scope))),
+        ]
     }
 
     /// The fillers before a value, in wire order.
-    pub(super) fn fillers_before(&self, attrs: &Attrs, scope: Scope<'_>, order: &Order) -> Vec<Codec> {
-        let pad = attrs.pad.as_ref().map(|pad| self.padding(&pad.value, scope));
-        let align = attrs.align.as_ref().map(|align| Codec::Align(self.size(&align.value, 1, scope)));
-        let magic = attrs.magic.as_ref().map(|magic| self.magic(&magic.value, order));
-        [pad, align, magic].into_iter().flatten().collect()
+    pub(super) fn fillers_before(&self, attrs: &Attrs, around: &Around<'_>) -> Vec<Codec> {
+        let pad = attrs.pad.as_ref().map(|pad| self.padding(&pad.value, around));
+        let [fill, align] = self.alignment(attrs.align.as_ref(), around);
+        let magic = attrs.magic.as_ref().map(|magic| self.magic(&magic.value, &around.order));
+        [pad, fill, align, magic].into_iter().flatten().collect()
     }
 
-    pub(super) fn fillers_after(&self, attrs: &Attrs, scope: Scope<'_>, order: &Order) -> Vec<Codec> {
-        let magic = attrs.magic_after.as_ref().map(|magic| self.magic(&magic.value, order));
-        let pad = attrs.pad_after.as_ref().map(|pad| self.padding(&pad.value, scope));
-        let align = attrs.align_after.as_ref().map(|align| Codec::Align(self.size(&align.value, 1, scope)));
+    pub(super) fn fillers_after(&self, attrs: &Attrs, around: &Around<'_>) -> Vec<Codec> {
+        let magic = attrs.magic_after.as_ref().map(|magic| self.magic(&magic.value, &around.order));
+        let pad = attrs.pad_after.as_ref().map(|pad| self.padding(&pad.value, around));
+        let [fill, align] = self.alignment(attrs.align_after.as_ref(), around);
         let align = align.map(|align| if attrs.or_end.is_some() { Codec::OrEnd(align.into()) } else { align });
-        [magic, pad, align].into_iter().flatten().collect()
+        [magic, pad, fill, align].into_iter().flatten().collect()
     }
 
     /// The codec for everything in `attrs` but `when`. The fillers are left out with the value if that is `None`.
@@ -144,8 +156,8 @@ impl Lowering<'_> {
             (None, None, Some(field)) => {
                 Codec::CountIs(Amount::CountOf(field), options.limits, elements(), around.end())
             }
-            (None, None, None) if attrs.has(EACH | UTF16) => Codec::Items(elements(), around.place()),
-            (None, None, None) => Codec::Plain(around.order.clone(), around.place()),
+            (None, None, None) if attrs.has(EACHES | UTF16) => Codec::Items(elements(), around.place()),
+            (None, None, None) => around.plain(),
         }
     }
 
@@ -164,38 +176,60 @@ impl Lowering<'_> {
         with.or_else(|| attrs.repr.as_ref().map(|repr| Codec::Repr(self.int(&repr.value, attrs, around))))
     }
 
-    /// The codec of a list's elements, from its `each(...)`.
+    /// The codec of a list's elements, from its `each(...)`, `each_key(...)` and `each_value(...)`.
     fn elements(&self, list: &Attrs, around: &Around<'_>) -> Codec {
-        let mut attrs = list.each.as_ref().map(|each| (*each.value).clone()).unwrap_or_default();
+        let [mut each, key, value] = [&list.each, &list.each_key, &list.each_value]
+            .map(|own| own.as_ref().map(|own| (*own.value).clone()).unwrap_or_default());
+        let element = around.ty.as_ref().and_then(crate::spelling::likely_element_of);
+        if !list.has(EACH_KEY | EACH_VALUE) {
+            return Codec::Each(self.element(each, element, around, None).into());
+        }
+        if let Some(name) = each.first(FORMS | ENDS | EACHES | VIA | UTF16) {
+            self.errors.at(
+                name,
+                format!("`{name}` would apply to a whole entry: move it into `each_key(...)` or `each_value(...)`"),
+            );
+            each = Attrs::default();
+        }
+        let inside = Around {
+            order: self.errors.muted_if(true, || self.order(&each, around.scope, &around.order)),
+            ..around.clone()
+        };
+        let [key_type, value_type] =
+            around.ty.as_ref().and_then(crate::spelling::entry_of).map_or([None; 2], |pair| pair.map(Some));
+        let entry = Codec::Entry(
+            self.element(key, key_type, &inside, None).into(),
+            self.element(value, value_type, &inside, None).into(),
+        );
+        Codec::Each(self.element(each, None, around, Some(entry)).into())
+    }
+
+    /// The codec of one element. An `entry` stands for its own layout.
+    fn element(&self, mut attrs: Attrs, ty: Option<&syn::Type>, list: &Around<'_>, entry: Option<Codec>) -> Codec {
         let sound = check::field(&attrs, self.errors);
         self.errors.muted_if(!sound, || {
-            let scope = Scope { has_index: true, ..around.scope };
-            let reserved = take_reserved(&mut attrs).unwrap_or_else(|| {
-                let at = attrs.first(FLAG | REPR | LEN | COUNT | PAD | PAD_AFTER);
-                self.errors.at(at, "an element must be a whole number of bytes: add reserved bits, as in `pad = u4`");
-                attrs = Attrs::default();
-                (0, 0)
-            });
+            let scope = Scope { has_index: true, ..list.scope };
+            // A body has a cursor if any of its elements is not whole bytes.
+            let reserved = if list.packing.has_cursor() { None } else { take_reserved(&mut attrs) };
             let around = Around {
                 scope,
-                order: self.order(&attrs, scope, &around.order),
+                order: self.order(&attrs, scope, &list.order),
+                flows: list.flows && !attrs.has(UTF16) && !ty.is_some_and(crate::spelling::borrows_text),
                 open: false,
                 is_last: false,
                 counted_by: None,
                 tagged_by: None,
-                reserved,
-                ty: around.ty.as_ref().and_then(crate::spelling::likely_element_of).cloned(),
+                reserved: reserved.unwrap_or_default(),
+                ty: ty.cloned(),
                 fill: None,
-                ..around.clone()
+                entry,
+                ..list.clone()
             };
-            let (before, after) =
-                (self.fillers_before(&attrs, scope, &around.order), self.fillers_after(&attrs, scope, &around.order));
-            let mut codec = self.codec(&attrs, &around, before, after);
-            if let Some(when) = &attrs.when {
-                let default = attrs.default.as_ref().map(|default| self.expr(&default.value, scope));
-                codec = Codec::When(self.expr(&when.value, scope), default, codec.into());
-            }
-            Codec::Each(codec.into())
+            let codec =
+                self.codec(&attrs, &around, self.fillers_before(&attrs, &around), self.fillers_after(&attrs, &around));
+            let Some(when) = &attrs.when else { return codec };
+            let default = attrs.default.as_ref().map(|default| self.expr(&default.value, scope));
+            Codec::When(self.expr(&when.value, scope), default, codec.into())
         })
     }
 }

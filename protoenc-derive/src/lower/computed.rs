@@ -96,6 +96,9 @@ impl Builder<'_> {
                 if !int.is_fixed() && int.digits().is_none() {
                     self.errors.at(at, "a checksum is filled in last, so its `repr` must have a fixed width");
                 }
+                if int.flowing.is_some() && fields.contains(field) {
+                    self.errors.at(at, "among bits that flow, a checksum inside its own range must be whole bytes");
+                }
                 Source::Checksum { ty: attrs.checksum.as_ref()?.value.clone(), parts: self.parts_of(fields, at) }
             }
             Subject::Value => {
@@ -107,6 +110,9 @@ impl Builder<'_> {
             if parts.contains(&part) {
                 self.errors.at(&includes_self.name, "the range already includes this field: remove `includes_self`");
             }
+        }
+        if int.flowing.is_some() && !int.is_fixed() && source.parts().is_some_and(|parts| parts.contains(&part)) {
+            self.errors.at(at, "a length that includes itself must be whole bytes");
         }
         let ctx = attrs.ctx.as_ref().map(|ctx| self.lowering.expr(&ctx.value, scope));
         Some(Computed { field: *field, part, int, ctx, source, timing: Timing::Ahead })

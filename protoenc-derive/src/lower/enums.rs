@@ -3,13 +3,12 @@
 use quote::ToTokens;
 use syn::ext::IdentExt;
 
-use super::Lowering;
 use super::body::Head;
+use super::{Lowering, tags};
 use crate::check;
 use crate::errors::UNREACHABLE;
-use crate::expr;
-use crate::model::{Bytes, Codec, Enum, Int, Order, PartKind, Tag, Tagging, Variant};
-use crate::syntax::attrs::{MAGIC, PREFIX_OPTIONS, TAG, WHEN};
+use crate::model::{Bytes, Codec, Enum, Int, IntKind, Order, PartKind, TagForm, Tagging, Variant};
+use crate::syntax::attrs::{BITS, LSB_FIRST, MAGIC, ORDERS, OTHER, PREFIX_OPTIONS, TAG, TAGS, WHEN};
 use crate::syntax::{self, Attrs, IntName, Item};
 
 impl Lowering<'_> {
@@ -17,23 +16,41 @@ impl Lowering<'_> {
         let (attrs, before) = (&item.attrs, self.errors.count());
         let tag_type = attrs.tag_type.as_ref().map(|tag_type| &tag_type.value);
         let tagged = tag_type.is_some() || has_tags(written);
-        let tag_bits = tag_type.filter(|int| int.kind.is_partial());
+        let form = tagged.then(|| tags::form(tag_type, written));
+        let is_loose = |int: &&IntName| int.kind.is_partial() || matches!(int.kind, IntKind::ExpGolomb { .. });
+        let holds_tag =
+            |variant: &syntax::Variant<'_>| tagged && variant.attrs.has(OTHER | TAGS) && !variant.fields.is_empty();
+        // If a tag opens a run that one variant cannot finish by itself, the cursor takes over in them all.
+        let cursors = written.iter().filter_map(|variant| {
+            let tag = tag_type.filter(|int| is_loose(int) || attrs.has(BITS))?;
+            let head = Head { tag_bits: Some((tag, variant.ident)), holds_tag: holds_tag(variant), ..Head::default() };
+            Some(head.plan(&inherited(&variant.attrs, attrs), &variant.fields).1).filter(|own| own.has_cursor())
+        });
+        let cursor = cursors.into_iter().next();
+        let tag_bits = tag_type.filter(|int| is_loose(int) && cursor.is_none());
         let mut discriminant = (None, 0);
         let mut variants = Vec::new();
         for variant in written {
             let mut own = inherited(&variant.attrs, attrs);
             check::container(&own, self.errors);
+            if let Some(name) = variant.attrs.first(ORDERS | LSB_FIRST).filter(|_| attrs.has(BITS)) {
+                self.errors.at(
+                    name,
+                    format!("all the bits of a `bits` enum flow one way: move `{name}` to the fields that need it"),
+                );
+            }
             // If the tag leaves a bit run unfinished, every variant has that mistake, so only the first reports it.
             own.broken |= tag_bits.is_some() && self.errors.count() > before;
-            let tag = self.tag(variant, tagged, &mut discriminant);
+            let tag = self.tag(variant, form, &mut discriminant);
             let head = Head {
                 tag_bits: tag_bits.map(|int| (int, variant.ident)),
-                holds_tag: matches!(tag, Tag::Other),
+                has_cursor: cursor.is_some(),
+                holds_tag: holds_tag(variant),
                 is_variant: true,
             };
             variants.push(Variant {
                 ident: variant.ident.clone(),
-                written_tag: variant.attrs.tag.as_ref().map(|tag| &tag.value).or(variant.discriminant).cloned(),
+                written_tag: written_tag(variant),
                 when: variant.attrs.when.as_ref().map(|when| self.expr(&when.value, self.scope(&[], 0))),
                 hooks: self.hooks(&variant.attrs),
                 body: self.errors.muted_if(own.broken, || {
@@ -51,8 +68,14 @@ impl Lowering<'_> {
             Some(int) => {
                 let order =
                     self.errors.muted_if(attrs.broken, || self.order(attrs, self.scope(&[], 0), &Order::Missing));
-                let int = self.int_in_run(int, 0, int.kind.bits().unwrap_or(0), &order, false);
-                Tagging::Own(Int { canonical: attrs.canonical.is_some() && !int.is_fixed(), ..int })
+                let int = match cursor {
+                    Some(packing) => self.errors.muted_if(!sound, || self.int_at_cursor(int, &order, packing, false)),
+                    None => self.int_in_run(int, 0, int.kind.bits().unwrap_or(0), &order, false),
+                };
+                Tagging::Own(Int {
+                    canonical: attrs.canonical.is_some() && !int.is_fixed() && int.flowing.is_none(),
+                    ..int
+                })
             }
             None if tagged => Tagging::External,
             None => Tagging::None,
@@ -67,68 +90,12 @@ impl Lowering<'_> {
             Box::new(self.magic(&magic.value, &order))
         });
         let repr = item.reprs().find(|word| word.to_string().starts_with(['u', 'i']));
-        Enum { magic, tagging, variants, discriminant_type: repr.unwrap_or_else(|| quote::format_ident!("isize")) }
-    }
-
-    /// `discriminant` is the last explicit one that is not a literal, and what the next variant adds to it.
-    fn tag<'v>(
-        &self,
-        variant: &syntax::Variant<'v>,
-        tagged: bool,
-        discriminant: &mut (Option<&'v syn::Expr>, i128),
-    ) -> Tag {
-        if let Some(written) = variant.discriminant {
-            *discriminant = expr::integer(written).map_or((Some(written), 0), |value| (None, value));
-        }
-        let (base, offset) = *discriminant;
-        discriminant.1 = offset.wrapping_add(1);
-        match (&variant.attrs.other, &variant.attrs.tag) {
-            _ if !tagged => Tag::None,
-            (Some(other), _) if variant.fields.is_empty() => {
-                self.errors.at(
-                    &other.name,
-                    "the `other` variant needs a first field to keep the unknown tag in, as in `Other(u8)`",
-                );
-                Tag::None
-            }
-            (Some(_), _) => Tag::Other,
-            (None, Some(tag)) if expr::byte_string(&tag.value).is_some() => {
-                self.errors.at(
-                    &tag.value,
-                    "a tag is an integer, such as `b'Q'`; to tell variants apart by bytes, use `magic`",
-                );
-                Tag::None
-            }
-            (None, Some(tag)) => {
-                expr::integer(&tag.value).map_or_else(|| Tag::Constant(tag.value.clone()), Tag::Literal)
-            }
-            (None, None) => base.map_or(Tag::Literal(offset), |base| Tag::Discriminant(base.clone(), offset)),
-        }
-    }
-
-    fn check_tags(&self, tag_type: Option<&IntName>, written: &[syntax::Variant<'_>], variants: &[Variant]) {
-        let sound: Vec<_> = variants.iter().zip(written).filter(|(_, declared)| !declared.attrs.broken).collect();
-        for (index, (variant, declared)) in sound.iter().enumerate() {
-            let mut earlier = sound[..index].iter().map(|(earlier, _)| earlier);
-            if let (Some(other), true) = (&declared.attrs.other, variant.is_other()) {
-                if let Some(first) = earlier.find(|earlier| earlier.is_other()) {
-                    let message = format!("`{}` is already the `other` variant: give this one a `tag`", first.ident);
-                    self.errors.at(&other.name, message);
-                }
-            }
-            let Tag::Literal(tag) = variant.tag else { continue };
-            let at: &dyn ToTokens = variant.written_tag.as_ref().map_or(&variant.ident, |tag| tag);
-            let takes_it =
-                |earlier: &&&Variant| matches!(earlier.tag, Tag::Literal(own) if own == tag) && earlier.when.is_none();
-            let range = tag_type.and_then(|int| int.kind.range());
-            if let Some((min, max)) = range.filter(|(min, max)| tag < *min || tag > *max) {
-                let fix = "change the tag, or widen the `tag_type`";
-                self.errors
-                    .at(at, format!("the tag {tag} does not fit the `tag_type`, which holds {min} to {max}: {fix}"));
-            } else if let Some(owner) = earlier.find(takes_it) {
-                self.errors
-                    .at(at, format!("the tag {tag} already belongs to `{}`: give each variant its own", owner.ident));
-            }
+        Enum {
+            magic,
+            tagging,
+            form: form.unwrap_or(TagForm::Number),
+            variants,
+            discriminant_type: repr.unwrap_or_else(|| quote::format_ident!("isize")),
         }
     }
 
@@ -168,7 +135,12 @@ impl Lowering<'_> {
                 match int.order {
                     Order::Big if int.shift + bits == total => Int { bytes, shift: bytes * 8 - bits, ..int },
                     Order::Little if int.shift == 0 => Int { bytes, ..int },
-                    Order::Missing | Order::Big | Order::Little | Order::Native | Order::Runtime(_) => int,
+                    Order::Missing
+                    | Order::Big
+                    | Order::Little
+                    | Order::Native
+                    | Order::Runtime(_)
+                    | Order::Flowing(..) => int,
                 }
             })
             .collect();
@@ -182,13 +154,18 @@ impl Lowering<'_> {
     }
 }
 
+fn written_tag(variant: &syntax::Variant<'_>) -> Option<proc_macro2::TokenStream> {
+    let tag = variant.attrs.tag.as_ref().map(|tag| &tag.value).or(variant.discriminant).map(ToTokens::to_token_stream);
+    variant.attrs.tags.as_ref().map(|tags| tags.value.to_token_stream()).or(tag)
+}
+
 /// Whether an enum without `tag_type` is meant for `repr` or `tag_of`, and not to be told apart by its bytes.
 fn has_tags(variants: &[syntax::Variant<'_>]) -> bool {
     let any = |attrs| variants.iter().any(|variant| variant.attrs.has(attrs));
     let is_bare = |variant: &syntax::Variant<'_>| variant.fields.is_empty() || variant.attrs.other.is_some();
     let numbered = variants.iter().any(|variant| variant.discriminant.is_some())
         || (variants.len() > 1 && variants.iter().all(is_bare));
-    any(TAG) || (numbered && !any(MAGIC | WHEN))
+    any(TAG | TAGS) || (numbered && !any(MAGIC | WHEN))
 }
 
 /// A variant's attributes, with its enum's filling in for those that it does not give.

@@ -6,10 +6,8 @@ use super::around::Around;
 use super::bits::{first_int, take_reserved};
 use super::builder::{Builder, Draft, FieldParts, Subject};
 use super::claims::Claims;
-use crate::model::{BitField, Codec, Field, Order, PartKind};
-use crate::syntax::attrs::{
-    COUNT, ENDS, FILLINGS, FLAG, LEN, LENGTHS, NULL, PADDED, PREFIX_OPTIONS, PRESENCES, SOURCES, VIA, WHEN,
-};
+use crate::model::{BitField, Codec, Field, PartKind};
+use crate::syntax::attrs::{COUNT, ENDS, FILLINGS, LEN, LENGTHS, PADDED, PREFIX_OPTIONS, SOURCES};
 use crate::syntax::{Attrs, IntName, Padding, Slot};
 
 impl Builder<'_> {
@@ -28,19 +26,17 @@ impl Builder<'_> {
         let mut around = claims.apply(index, &attrs, self.around(index, &attrs));
         let own = &self.body.fields[index];
         around.ty = Some(own.bitflags.as_ref().unwrap_or(&own.ty).clone());
-        let order = around.order.clone();
+        if self.body.packing.has_cursor() {
+            return self.field_at_cursor(index, &attrs, around, claims);
+        }
+        let after = Around { scope: self.scope(index + 1), ..around.clone() };
 
         let reserved = if self.run.is_unfinished() { None } else { take_reserved(&mut attrs) };
         let shares_bytes = reserved.is_none();
         around.reserved = reserved.unwrap_or_default();
-        if let Some(name) = attrs.first(WHEN | PRESENCES | NULL | FLAG).filter(|_| shares_bytes) {
-            if first_int(&attrs).is_some_and(|int| int.kind.is_fixed()) || !self.run.is_unfinished() {
-                let fix = "give the optional bits a type of their own";
-                self.errors.at(name, format!("`{name}` cannot go on a field that shares its bytes with others: {fix}"));
-            }
-        }
+
         self.reserve_bits(index, &mut attrs.pad);
-        let mut before = self.lowering.fillers_before(&attrs, around.scope, &order);
+        let mut before = self.lowering.fillers_before(&attrs, &around);
         if !self.body.fields[index].optional {
             before.drain(..).for_each(|filler| self.push(Some(index), PartKind::Filler(filler)));
         }
@@ -48,7 +44,7 @@ impl Builder<'_> {
         let end = self.body.parts.len();
         if attrs.magic_after.is_some() {
             let magic = Attrs { magic_after: attrs.magic_after.take(), ..Attrs::default() };
-            self.fillers_after(index, &magic, &order);
+            self.fillers_after(index, &magic, &after);
         }
         self.reserve_bits(index, &mut attrs.pad_after);
         // A field's own reserved bits belong to the byte that it ends in.
@@ -58,11 +54,11 @@ impl Builder<'_> {
             starts_in_run,
             ends_in_run: self.run.is_unfinished(),
         };
-        self.fillers_after(index, &attrs, &order);
+        self.fillers_after(index, &attrs, &after);
     }
 
-    fn fillers_after(&mut self, index: usize, attrs: &Attrs, order: &Order) {
-        for filler in self.lowering.fillers_after(attrs, self.scope(index + 1), order) {
+    fn fillers_after(&mut self, index: usize, attrs: &Attrs, around: &Around<'_>) {
+        for filler in self.lowering.fillers_after(attrs, around) {
             self.push(Some(index), PartKind::Filler(filler));
         }
     }
@@ -83,7 +79,7 @@ impl Builder<'_> {
                 .and_then(|int| int.kind.bits())
                 .is_some_and(|bits| self.run.is_unfinished() || bits % 8 != 0);
         let only_an_int = !attrs.has(LENGTHS | ENDS);
-        if let Some(name) = attrs.first(if only_an_int { VIA | FILLINGS } else { PADDED }).filter(|_| in_run) {
+        if let Some(name) = attrs.first(if only_an_int { FILLINGS } else { PADDED }).filter(|_| in_run) {
             self.errors.at(name, format!("`{name}` cannot go on a field that shares its bytes with others"));
         }
         match first {
@@ -118,8 +114,14 @@ impl Builder<'_> {
     ) -> usize {
         let field = self.body.fields.len();
         self.body.fields.push(Field::prefix(site));
-        let own = Attrs { ctx: None, ..attrs.clone() };
-        self.integer(field, int, &own, around, self.run.is_unfinished() || int.kind.is_partial());
+        let own = Attrs { ctx: None, len: None, ..attrs.clone() };
+        self.integer(
+            field,
+            int,
+            &own,
+            around,
+            !self.body.packing.has_cursor() && (self.run.is_unfinished() || int.kind.is_partial()),
+        );
         self.drafts.push(Draft {
             field,
             subject,
@@ -131,7 +133,7 @@ impl Builder<'_> {
     }
 
     /// Adds a field that is nothing but an integer.
-    fn integer(&mut self, field: usize, int: &IntName, attrs: &Attrs, around: &Around<'_>, in_run: bool) {
+    pub(super) fn integer(&mut self, field: usize, int: &IntName, attrs: &Attrs, around: &Around<'_>, in_run: bool) {
         if in_run && int.kind.is_fixed() {
             self.run.add(Some(field), int, &around.order, &int.written);
             return self.settle_run(Some(field));

@@ -61,7 +61,7 @@ impl Lowering<'_> {
                 let bytes = syn::parse_quote!(if ::core::cfg!(target_endian = "big") { #big } else { #little });
                 Bytes::Carried(self.carry(&bytes, true))
             }
-            Order::Runtime(_) => {
+            Order::Runtime(_) | Order::Flowing(..) => {
                 return Codec::OrderedMagic(Bytes::Literal(big), Bytes::Literal(little), order.clone());
             }
         })

@@ -7,15 +7,18 @@ mod builder;
 mod claims;
 mod codec;
 mod computed;
+mod cursor;
 mod enums;
 mod field;
 #[allow(clippy::wildcard_enum_match_arm, reason = "it matches on the enums of syn")]
 mod magic;
 mod offsets;
 mod open_ends;
+mod packing;
 mod parameters;
 mod plan;
 mod suspicions;
+mod tags;
 mod values;
 
 use std::cell::{Cell, RefCell};
@@ -35,6 +38,7 @@ struct Lowering<'l> {
     generics: &'l Generics,
     has_ctx: bool,
     carried: RefCell<Vec<Carried>>,
+    warnings: RefCell<Vec<(proc_macro2::TokenStream, &'static str)>>,
     /// Whether the layout must also be one that can be read.
     decodes: bool,
     /// A missing byte order is reported once, however many fields need it.
@@ -48,10 +52,12 @@ pub fn lower(item: &Item<'_>, decodes: bool, errors: &Errors) -> Layout {
         generics: &input.generics,
         has_ctx: attrs.ctx_type.is_some() || attrs.broken,
         carried: RefCell::default(),
+        warnings: RefCell::default(),
         decodes,
         order_reported: Cell::new(attrs.broken),
     };
     check::container(attrs, errors);
+    let bits = lowering.direction(attrs);
     let name = input.ident.unraw().to_string();
     let kind = match &item.members {
         Members::Struct(fields) => Kind::Struct(lowering.body(
@@ -70,10 +76,12 @@ pub fn lower(item: &Item<'_>, decodes: bool, errors: &Errors) -> Layout {
         bounds: bounds(item),
         hooks: lowering.hooks(attrs),
         kind,
+        bits,
         is_packed: item.reprs().any(|word| word == "packed"),
         is_converted: item.is_converted,
         order_reported: lowering.order_reported.get(),
         carried: lowering.carried.into_inner(),
+        warnings: lowering.warnings.into_inner(),
     };
     if decodes {
         layout.bodies().into_iter().for_each(|body| refuse_unsent(body, errors));

@@ -74,12 +74,12 @@ impl Lowering<'_> {
     pub(super) fn int_in_run(&self, name: &IntName, offset: u32, total: u32, order: &Order, lsb_first: bool) -> Int {
         let bits = name.kind.bits().unwrap_or(0);
         let order = match order {
-            _ if total <= 8 => Order::Big,
+            _ if total <= 8 || (name.array_len().is_some() && total == bits) => Order::Big,
             Order::Missing => {
                 self.missing_order(&name.written);
                 Order::Big
             }
-            Order::Big | Order::Little | Order::Native | Order::Runtime(_) => order.clone(),
+            Order::Big | Order::Little | Order::Native | Order::Runtime(_) | Order::Flowing(..) => order.clone(),
         };
         let shift = if lsb_first { offset } else { total.saturating_sub(offset + bits) };
         let kind = name.kind.clone();
@@ -88,10 +88,18 @@ impl Lowering<'_> {
                 lowered.get_or_init(|| self.bytes(written));
             }
         }
-        Int { kind, order, bytes: total / 8, shift, canonical: false, null: None }
+        Int { kind, order, bytes: total / 8, shift, flowing: None, canonical: false, null: None }
     }
 
     pub(super) fn int(&self, name: &IntName, attrs: &Attrs, around: &Around<'_>) -> Int {
+        let canonical = attrs.canonical.is_some() && !name.kind.is_fixed();
+        if around.packing.has_cursor() {
+            let is_length = attrs.len.as_ref().is_none_or(|len| std::ptr::eq(&len.value, name));
+            let is_placed =
+                (is_length && attrs.includes_self.is_some()) || (attrs.checksum.is_some() && !name.kind.is_partial());
+            let int = self.int_at_cursor(name, &around.order, around.packing, is_placed);
+            return Int { canonical: canonical && int.flowing.is_none(), ..int };
+        }
         let (before, after) = around.reserved;
         let total = name.kind.bits().map_or(0, |bits| before + bits + after);
         if total % 8 != 0 {
@@ -100,8 +108,8 @@ impl Lowering<'_> {
                 "this integer ends inside a byte, and nothing here can finish its bit run: use whole bytes",
             );
         }
-        let int = self.int_in_run(name, before, total, &around.order, around.lsb_first);
-        Int { canonical: attrs.canonical.is_some() && !int.is_fixed(), ..int }
+        let int = self.int_in_run(name, before, total, &around.order, around.packing.lsb_first);
+        Int { canonical, ..int }
     }
 
     pub(super) fn options(&self, attrs: &Attrs, scope: Scope<'_>) -> PrefixOptions {

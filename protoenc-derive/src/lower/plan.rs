@@ -90,7 +90,8 @@ fn timing(body: &Body, computed: &Computed) -> Timing {
         | Source::Tag(_)
         | Source::Value { .. } => return Timing::Ahead,
     };
-    let shares_part = matches!(&body.parts[computed.part].kind, PartKind::Bits(run) if run.len() > 1);
+    let shares_part = matches!(&body.parts[computed.part].kind, PartKind::Bits(run) if run.len() > 1)
+        || computed.int.flowing.is_some();
     // A prefix may move its payload, which would leave the positions that another range needs wrong.
     let is_only_range = body.computed.iter().filter(|other| other.source.parts().is_some()).count() == 1;
     if parts.start == computed.part + 1 && is_only_range && !shares_part && body.when_of(Some(computed.field)).is_none()

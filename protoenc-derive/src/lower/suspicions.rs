@@ -15,6 +15,8 @@ const NOT_TEXT: &str = "`cstr` and `nul_padded` take text or bytes, such as `&st
 const NOT_A_LIST: &str = "`count`, `count_is`, `count_of`, `until` and `each` take an array, a `Vec` or a \
                           `protoenc::List`, whose elements suit the attributes in `each(...)`: to give another value a \
                           prefix, use `len`";
+const NOT_A_MAP: &str =
+    "`each_key` and `each_value` take a map or a list of pairs, whose keys and values suit the attributes in them";
 const NOT_AN_OPTION: &str = "`null`, `flag`, `some_if` and `trailing` take an `Option` of a value that suits the \
                              other attributes: for a list of them, use `each(...)`; to leave out another type, use `when`";
 const NOT_AN_INTEGER: &str = "`repr` and `decimal` take an integer, a `bool`, or a derived type that is a newtype of \
@@ -110,6 +112,11 @@ impl Lowering<'_> {
         if let Codec::Plain(order, place) = codec {
             return self.plain(ty, order, place);
         }
+        if let Codec::Entry(key, value) = codec {
+            let Type::Tuple(pair) = ty else { return blame(ty, NOT_A_MAP) };
+            let found = pair.elems.iter().zip([key, value]).find_map(|(ty, codec)| self.descend(ty, codec));
+            return found.or_else(|| blame(ty, NOT_A_MAP));
+        }
         if let Codec::With(user) = codec {
             return blame(user, not_a_codec(user, ty));
         }
@@ -130,6 +137,10 @@ impl Lowering<'_> {
             }
             Takes::List => {
                 let element = codec.inner()?.inner()?;
+                if spelling::element_of(ty).is_none() && element.layers().any(|layer| matches!(layer, Codec::Entry(..)))
+                {
+                    return blame(ty, NOT_A_MAP);
+                }
                 self.list(ty, matches!(element, Codec::Plain(..)), |ty| self.descend(ty, element))
             }
             Takes::Option => match spelling::option_of(ty) {
@@ -155,7 +166,9 @@ impl Lowering<'_> {
         }
         if spelling::element_of(ty).is_some() {
             self.list(ty, true, |ty| self.plain(ty, order, &Place::Closed))
-        } else if spelling::is_fixed(ty) && !(matches!(order, Order::Missing) && spelling::has_wide_numbers(ty)) {
+        } else if spelling::is_fixed(ty)
+            && !(matches!(order.of_bytes(), Order::Missing) && spelling::has_wide_numbers(ty))
+        {
             None
         } else if spelling::is_named(ty, &["Computed"]) {
             blame(ty, NO_SOURCE)

@@ -7,7 +7,7 @@ use super::around::Around;
 use crate::expr::{self, Expr, Scope};
 use crate::model::{Amount, Codec, Conversion, Int, Order, Predicate, PrefixOptions};
 use crate::syntax::Attrs;
-use crate::syntax::attrs::{EACH, ENDS, FLAG, NULL, PRESENCES, UTF16};
+use crate::syntax::attrs::{EACHES, ENDS, FLAG, NULL, PRESENCES, UTF16};
 use crate::{spelling, tokens};
 
 /// How many `Option`s the attributes describe, one inside the other.
@@ -143,11 +143,12 @@ impl Lowering<'_> {
         elements: &dyn Fn() -> Box<Codec>,
     ) -> Codec {
         let list = || Codec::UpToFill(fill.clone().into(), elements());
-        let plain = Codec::Plain(around.order.clone(), around.place());
+        let plain = around.plain();
         match (form, &around.ty) {
             (Some(digits @ Codec::Decimal { .. }), _) => Codec::BeforeFill(fill.clone().into(), digits.into()),
             (Some(form), _) => form,
-            _ if attrs.has(EACH | UTF16) => list(),
+            _ if attrs.has(EACHES | UTF16) => list(),
+            _ if around.entry.is_some() => plain,
             (_, Some(ty)) if spelling::is_fixed(ty) || spelling::is_array(ty) || around.tagged_by.is_some() => plain,
             (_, Some(ty)) if spelling::is_text(ty) || spelling::likely_element_of(ty).is_some() => list(),
             (_, Some(ty)) if !tokens::is_generic(ty, self.generics) => {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use syn::{Member, Type};
 
-use super::{Codec, Int, PrefixOptions};
+use super::{Codec, Int, Packing, PrefixOptions};
 use crate::expr::Expr;
 
 /// The fields of a struct or a variant.
@@ -15,6 +15,7 @@ pub struct Body {
     /// The declared fields, then the prefixes that act like `Computed` fields.
     pub fields: Vec<Field>,
     pub parts: Vec<Part>,
+    pub packing: Packing,
     pub computed: Vec<Computed>,
     /// What an encoder does before it writes the parts, in an order in which everything is known before it is used.
     pub ahead: Vec<Step>,
@@ -40,6 +41,8 @@ pub struct Field {
     pub skipped: bool,
     /// Whether it is an `Option` that leaves nothing on the wire for `None`.
     pub optional: bool,
+    /// Whether its type may be a `bits` type, or hold one, for all that its spelling tells.
+    pub is_opaque: bool,
     /// Possible mistakes in its type. Only the first that the compiler confirms is reported.
     pub suspicions: Vec<Suspicion>,
 }
@@ -56,7 +59,8 @@ pub struct Suspicion {
     pub advice: String,
 }
 
-/// A piece of a body that takes a whole number of bytes on the wire.
+/// A piece of a body that is written and read in one step. It is whole bytes, unless the body has a cursor or its
+/// field is of a `bits` type.
 pub struct Part {
     /// The field whose name, `when` and presence apply; `None` for the type's own magic and tag.
     pub field: Option<usize>,
@@ -171,6 +175,10 @@ impl Body {
         self.parts.iter().filter_map(Part::codec)
     }
 
+    pub fn may_have_bits(&self) -> bool {
+        self.packing.has_cursor() || self.fields.iter().any(|field| field.is_opaque)
+    }
+
     pub fn aligns(&self) -> bool {
         self.parts.iter().any(Part::aligns)
     }
@@ -225,6 +233,7 @@ impl Field {
             default: None,
             skipped: false,
             optional: false,
+            is_opaque: false,
             suspicions: Vec::new(),
         }
     }

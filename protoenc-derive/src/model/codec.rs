@@ -53,6 +53,8 @@ pub enum Codec {
     Seek,
     /// Gives each element of the enclosing list this codec.
     Each(Box<Codec>),
+    /// A key and a value.
+    Entry(Box<Codec>, Box<Codec>),
     Null(Int, Amount, Box<Codec>),
     NullBytes(Bytes, Box<Codec>),
     SomeIf(Expr, Box<Codec>),
@@ -61,6 +63,9 @@ pub enum Codec {
     WithCtx(Expr, Box<Codec>),
     Magic(Bytes),
     Pad(Amount),
+    /// This many reserved bits from the cursor, with whether they flow from the bottom of a byte.
+    PadBits(u32, bool),
+    FillByte,
     Align(Amount),
     Before(Box<Codec>, Box<Codec>),
     After(Box<Codec>, Box<Codec>),
@@ -95,6 +100,7 @@ pub enum Parameter<'c> {
     Limits(&'c Limits),
     Bytes(&'c Bytes),
     Bool(bool),
+    Number(u32),
     Type(&'c Type),
     /// The start and the end of the parts whose bytes are left unread.
     Kept(usize, usize),
@@ -162,7 +168,7 @@ impl Codec {
             Self::With(user) =>
                 ("With", Any, Sum, "whatever {0} writes", &[P::Type(user)]),
             Self::Len(int, options, inner) =>
-                ("Len", Any, Sum, "length{0}, then {1}", &[P::Prefix(int, options), P::Inner(inner)]),
+                (if int.flowing.is_some() { "BitLen" } else { "Len" }, Any, Sum, "length{0}, then {1}", &[P::Prefix(int, options), P::Inner(inner)]),
             Self::LenIs(len, limits, inner) =>
                 ("LenIs", Any, Stated(len), "{2} in {0} byte{s}{1}",
                     &[P::Expected(len), P::Limits(limits), P::Inner(inner)]),
@@ -223,6 +229,8 @@ impl Codec {
                 ("Seek", Any, Varies, "", &[]),
             Self::Each(element) =>
                 ("Each", Any, Sum, "{0}", &[P::Element(element)]),
+            Self::Entry(key, value) =>
+                ("Entry", Any, Sum, "a key: {0}; then a value: {1}", &[P::Filler(key), P::Inner(value)]),
             Self::Null(int, null, inner) =>
                 ("Null", Takes::Option, Sum, "{2}; {1} for `None`",
                     &[P::Peeked(int), P::Amount(null), P::Inner(inner)]),
@@ -240,6 +248,10 @@ impl Codec {
                 ("Magic", Any, Sum, "{0}", &[P::Bytes(magic)]),
             Self::Pad(len) =>
                 ("Pad", Any, Stated(len), "{0} zero byte{s}", &[P::Amount(len)]),
+            Self::PadBits(bits, lsb_first) =>
+                ("BitPad", Any, Sum, "{1} zero bit{s}", &[P::Amount(&Amount::Literal(1)), P::Number(*bits), P::Bool(*lsb_first)]),
+            Self::FillByte =>
+                ("FillByte", Any, Varies, "zero bits up to a byte boundary", &[]),
             Self::Align(align) =>
                 ("Align", Any, Varies, "zero bytes up to a multiple of {0}", &[P::Amount(align)]),
             Self::Before(filler, inner) =>

@@ -2,17 +2,22 @@
 
 mod body;
 mod codec;
+mod packing;
 mod parameters;
 mod queries;
 mod steps;
+mod tags;
 
 pub use body::{BitField, Body, Computed, Field, Part, PartKind, Source, Step, Suspicion, Timing};
 pub use codec::{Codec, Parameter, Takes};
+pub use packing::{Across, Flowing, Mode, Packing};
 pub use parameters::{
     Amount, Bytes, Conversion, Digits, DigitsEnd, Int, IntKind, Limits, Order, Place, Predicate, PrefixOptions,
 };
 pub use steps::ordered;
+pub use tags::{Key, Tag};
 
+use proc_macro2::TokenStream;
 use syn::{Generics, Ident, Path, Type, WherePredicate};
 
 use crate::expr::Expr;
@@ -26,6 +31,10 @@ pub struct Layout {
     pub bounds: Bounds,
     pub hooks: Hooks,
     pub kind: Kind,
+    /// For a `bits` type: whether its bits flow from the bottom of a byte.
+    pub bits: Option<bool>,
+    /// What compiles but is probably a mistake, with the tokens to point at.
+    pub warnings: Vec<(TokenStream, &'static str)>,
     /// The constants that [`Amount::Carried`] and [`Bytes::Carried`] refer to.
     pub carried: Vec<Carried>,
     /// Whether its fields may be unaligned, so that they cannot be borrowed.
@@ -58,6 +67,7 @@ pub enum Kind {
 pub struct Enum {
     pub magic: Option<Box<Codec>>,
     pub tagging: Tagging,
+    pub form: TagForm,
     pub variants: Vec<Variant>,
     /// The integer type of the discriminants.
     pub discriminant_type: Ident,
@@ -68,30 +78,27 @@ pub enum Tagging {
     None,
     /// Variants have tags, but there is no `tag_type`: a `tag_of` field or a `repr` has to say how a tag is written.
     External,
-    /// The tag comes before the variant, in whole bytes.
+    /// The tag comes before the variant, in whole bytes or from the cursor.
     Own(Int),
     /// The tag is the first member of a bit run in each variant. A decoder peeks at it through this integer.
     Bits(Int),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum TagForm {
+    Number,
+    /// With how many, if the attributes show that.
+    Bytes(Option<usize>),
+}
+
 pub struct Variant {
     pub ident: Ident,
     pub tag: Tag,
-    /// Its `tag` or its discriminant.
-    pub written_tag: Option<syn::Expr>,
+    /// Its `tag`, its `tags` or its discriminant.
+    pub written_tag: Option<TokenStream>,
     pub when: Option<Expr>,
     pub hooks: Hooks,
     pub body: Body,
-}
-
-pub enum Tag {
-    None,
-    /// The variant takes every unknown tag, and keeps it in its first field.
-    Other,
-    Literal(i128),
-    Constant(syn::Expr),
-    /// The last explicit discriminant, which is not a literal, plus the number of variants since then.
-    Discriminant(syn::Expr, i128),
 }
 
 /// A user's constant that cannot be a const argument. A generated `impl` holds it as an associated constant instead.
@@ -130,5 +137,11 @@ impl Enum {
 impl Variant {
     pub fn is_other(&self) -> bool {
         matches!(self.tag, Tag::Other)
+    }
+
+    /// Whether its first field holds its tag.
+    pub fn holds_tag(&self) -> bool {
+        matches!(self.tag, Tag::Other | Tag::Pattern(_))
+            && self.body.fields.first().is_some_and(|field| field.member.is_some())
     }
 }

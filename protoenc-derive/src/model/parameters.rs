@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use syn::Type;
 
+use super::Flowing;
 use crate::expr::Expr;
 
 /// What the fields around a value provide for it.
@@ -25,6 +26,8 @@ pub enum Order {
     Little,
     Native,
     Runtime(Box<Expr>),
+    /// Any of those in a `bits` type, with whether the bits of each byte flow from the bottom.
+    Flowing(Box<Order>, bool),
 }
 
 /// An integer on the wire.
@@ -36,6 +39,8 @@ pub struct Int {
     pub bytes: u32,
     /// How many bits of that run lie below the integer.
     pub shift: u32,
+    /// Set if it takes its bits from the cursor, and so has no run.
+    pub flowing: Option<Flowing>,
     pub canonical: bool,
     /// The value that means `None`.
     pub null: Option<Amount>,
@@ -48,6 +53,7 @@ pub enum IntKind {
     Leb128,
     ZigZag,
     Quic,
+    ExpGolomb { signed: bool },
     Ascii(Box<Digits>),
     User(Box<Type>),
 }
@@ -120,7 +126,17 @@ pub enum Bytes {
 
 impl Order {
     pub(super) fn expression(&self) -> Option<&Expr> {
-        if let Self::Runtime(expr) = self { Some(expr) } else { None }
+        if let Self::Runtime(expr) = self.of_bytes() { Some(expr) } else { None }
+    }
+
+    /// The order of the bytes, wherever they start.
+    pub fn of_bytes(&self) -> &Self {
+        if let Self::Flowing(order, _) = self { order } else { self }
+    }
+
+    /// Whether bits that flow in this direction make a number in this order.
+    pub fn flows(&self, lsb_first: bool) -> bool {
+        matches!((self, lsb_first), (Self::Big, false) | (Self::Little, true))
     }
 }
 
@@ -131,7 +147,7 @@ impl Int {
 
     pub fn is_varint(&self) -> bool {
         match self.kind {
-            IntKind::LenEnc | IntKind::Leb128 | IntKind::ZigZag | IntKind::Quic => true,
+            IntKind::LenEnc | IntKind::Leb128 | IntKind::ZigZag | IntKind::Quic | IntKind::ExpGolomb { .. } => true,
             IntKind::Ascii(_) => self.digits().is_none(),
             IntKind::Fixed { .. } | IntKind::User(_) => false,
         }
@@ -171,6 +187,8 @@ impl IntKind {
             Self::LenEnc | Self::Leb128 => Some((0, u64::MAX.into())),
             Self::ZigZag => Some((i64::MIN.into(), i64::MAX.into())),
             Self::Quic => Some((0, (1 << 62) - 1)),
+            Self::ExpGolomb { signed: true } => Some(((-i64::MAX).into(), i64::MAX.into())),
+            Self::ExpGolomb { signed: false } => Some((0, (u64::MAX - 1).into())),
         }
     }
 }

@@ -64,6 +64,18 @@ impl Codec {
         }
     }
 
+    /// Whether it can start inside a byte if its inner codec can.
+    pub fn starts_anywhere(&self) -> bool {
+        use Codec::*;
+        let is_clear = matches!(self, Plain(..) | Items(..) | CountIs(..) | Each(_) | Entry(..) | Last(..) | Via(..));
+        let is_optional = matches!(self, SomeIf(..) | When(..) | Null(..) | WithCtx(..));
+        let flows = self.int().is_some_and(|int| int.flowing.is_some());
+        is_clear
+            || is_optional
+            || flows
+            || matches!(self, Before(filler, _) | After(filler, _) if matches!(**filler, PadBits(..)))
+    }
+
     /// Whether its size varies whatever the field's type is.
     pub fn varies(&self) -> bool {
         let description = self.describe();
@@ -99,6 +111,7 @@ impl<'c> Parameter<'c> {
             | Self::Limits(_)
             | Self::Bytes(_)
             | Self::Bool(_)
+            | Self::Number(_)
             | Self::Type(_)
             | Self::Kept(..)
             | Self::Ctx(_)
@@ -145,6 +158,7 @@ impl<'c> Parameter<'c> {
             | Self::Room(_)
             | Self::Bytes(_)
             | Self::Bool(_)
+            | Self::Number(_)
             | Self::Type(_)
             | Self::Kept(..)
             | Self::Inner(_)

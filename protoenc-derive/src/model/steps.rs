@@ -25,7 +25,7 @@ impl Body {
                 let waits = |expr: &Expr| expr.fields().any(|field| self.depends_on_a_size(field, 0));
                 let used = part.expressions().into_iter().filter(|(expr, only_checks)| !only_checks || !waits(expr));
                 exprs.extend(used.map(|(expr, _)| expr).chain(self.when_of(part.field)));
-                sizes.extend((0..index).filter(|_| part.aligns()));
+                sizes.extend(self.measured_before(index).0);
                 let varies = matches!(part.kind, PartKind::Value(_)) && self.digits_at(index).is_none();
                 own = part.field.filter(|field| varies && self.computed(*field).is_some());
             }
@@ -52,6 +52,19 @@ impl Body {
         }
         let seen = exprs.into_iter().flat_map(|expr| expr.fields()).chain(own).filter(|field| self.needs_step(*field));
         sizes.into_iter().map(Step::Size).chain(seen.map(Step::See)).collect()
+    }
+
+    /// The parts whose sizes say where one starts, as far as its own size depends on that. With `true` they count from
+    /// the start of the body, and otherwise from a byte boundary.
+    pub fn measured_before(&self, index: usize) -> (Vec<usize>, bool) {
+        let has_cursor = self.packing.has_cursor();
+        let lengths = self.computed.iter().filter(|own| has_cursor && own.summed().any(|part| part == index));
+        match lengths.max_by_key(|own| own.summed().next()) {
+            _ if self.parts[index].aligns() => ((0..index).collect(), true),
+            Some(innermost) => (innermost.summed().take_while(|part| *part < index).collect(), false),
+            None if has_cursor && self.needs_start() => ((0..index).collect(), true),
+            None => (Vec::new(), false),
+        }
     }
 
     fn depends_on_a_size(&self, field: usize, depth: usize) -> bool {

@@ -1,7 +1,7 @@
 //! The table of attributes: what each takes, where it may stand, and which rules apply to it.
 
 use syn::parse::ParseStream;
-use syn::{Expr, Ident, Path, Type};
+use syn::{Expr, Ident, Pat, Path, Type};
 
 use super::roles::{Position, Role};
 use super::set::AttrSet;
@@ -110,11 +110,15 @@ attributes! {
     NATIVE native "native": (), Struct | Enum | Variant | Field | Element, Order;
     ENDIAN endian "endian": Expr, Struct | Enum | Variant | Field | Element, Order;
     LSB_FIRST lsb_first "lsb_first": (), Struct | Enum | Variant;
+    BITS bits "bits": (), Struct | Enum;
     MAGIC magic "magic": Expr, Struct | Enum | Variant | Field | Element, Filler + TakesBytes;
     TAG_TYPE tag_type "tag_type": IntName, Enum;
     TAG tag "tag": Expr, Variant;
+    TAGS tags "tags": Pat, Variant;
     OTHER other "other": (), Variant;
     EACH each "each": Box<Attrs>, Struct | Enum | Variant | Field | Element;
+    EACH_KEY each_key "each_key": Box<Attrs>, Field | Element;
+    EACH_VALUE each_value "each_value": Box<Attrs>, Field | Element;
     CTX_TYPE ctx_type "ctx": Type, Struct | Enum, KeepsStrings;
     SPECIALIZE specialize "specialize": Vec<Expr>, Struct | Enum | Variant;
     VALIDATE validate "validate": Expr, Struct | Enum | Variant;
@@ -174,6 +178,8 @@ attributes! {
     UNCHECKED unchecked "unchecked": (), Field;
 }
 
+/// What describes the elements of a list.
+pub const EACHES: AttrSet = EACH.union(EACH_KEY).union(EACH_VALUE);
 pub const ORDERS: AttrSet = with_role(Role::Order);
 pub const FORMS: AttrSet = with_role(Role::Form);
 pub const LENGTHS: AttrSet = with_role(Role::Length);

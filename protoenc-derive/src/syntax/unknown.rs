@@ -13,7 +13,7 @@ const SYNONYMS: &[(&str, AttrSet)] = &[
     ("little_endian", attrs::LITTLE),
     ("length", attrs::LEN),
     ("size", attrs::LEN),
-    ("bits", attrs::REPR),
+    ("id_pat", attrs::TAGS),
     ("if", attrs::WHEN),
     ("cond", attrs::WHEN),
     ("id", attrs::TAG),
@@ -52,6 +52,9 @@ pub fn message(name: &str, position: Position) -> String {
         .flat_map(|row| row.positions)
         .map(|position| position.name())
         .collect();
+    if name == "bits" && matches!(position, Position::Field | Position::Element) {
+        return "`bits` goes on a type that is measured in bits: a field's width is `repr`, as in `repr = u4`".into();
+    }
     if !homes.is_empty() {
         return format!(
             "`{name}` does not go on {}: it goes on {}",

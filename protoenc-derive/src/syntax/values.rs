@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Error, Expr, Ident, LitStr, Member, Path, Token, Type, parenthesized, token};
+use syn::{Error, Expr, Ident, LitStr, Member, Pat, Path, Token, Type, parenthesized, token};
 
 use super::roles::{Position, Role};
 use crate::errors::{Errors, nearest};
@@ -103,6 +103,18 @@ impl Value for Path {
     }
 }
 
+impl Value for Pat {
+    fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
+        struct Alternatives(Pat);
+        impl Parse for Alternatives {
+            fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+                Pat::parse_multi_with_leading_vert(input).map(Self)
+            }
+        }
+        assigned(key, "1..=5 | 9", input).map(|Alternatives(pattern)| pattern)
+    }
+}
+
 impl Value for Vec<Expr> {
     fn parse(key: Key<'_>, input: ParseStream<'_>) -> syn::Result<Self> {
         listed(key.name, input, comma_separated)
@@ -120,6 +132,13 @@ pub struct IntName {
     pub kind: IntKind,
 }
 
+impl IntName {
+    /// The `N` of a `[u8; N]`, which is that many bytes of a big-endian number.
+    pub fn array_len(&self) -> Option<usize> {
+        self.kind.bits().filter(|_| spelling::is_array(&self.written)).map(|bits| bits as usize / 8)
+    }
+}
+
 /// The sign and width of a name like `u24`.
 fn width(name: &str) -> Option<(bool, u32)> {
     let digits = name.strip_prefix(['u', 'i'])?;
@@ -131,7 +150,7 @@ impl Value for IntName {
         if super::digits::is_next(input) {
             return super::digits::parse(input);
         }
-        const VARINTS: [&str; 4] = ["lenenc", "leb128", "zigzag", "quic"];
+        const VARINTS: [&str; 6] = ["lenenc", "leb128", "zigzag", "quic", "exp_golomb", "signed_exp_golomb"];
         const CHOICES: &str = "`u1` to `u128`, `i2` to `i128`, `lenenc`, `leb128`, `zigzag`, `quic` or an `IntCodec`";
         let (name, is_prefix, start) = (key.name, key.roles.contains(&Role::Prefix), input.fork());
         let has_value = start.parse::<Token![=]>().is_ok() && !start.is_empty() && !start.peek(Token![,]);
@@ -157,6 +176,11 @@ impl Value for IntName {
             ("leb128", _) => IntKind::Leb128,
             ("zigzag", _) => IntKind::ZigZag,
             ("quic", _) => IntKind::Quic,
+            ("exp_golomb" | "signed_exp_golomb", _) => IntKind::ExpGolomb { signed: word.starts_with('s') },
+            _ if spelling::is_array(&written) => match spelling::byte_array_len(&written) {
+                Some(len @ 1..=16) if !is_prefix => IntKind::Fixed { signed: false, bits: 8 * len as u32 },
+                _ => return refuse("only a tag can be bytes, as `[u8; 1]` to `[u8; 16]`".into()),
+            },
             _ if !word.starts_with(char::is_lowercase) => IntKind::User(Box::new(written.clone())),
             _ => match nearest(&word, VARINTS) {
                 Some(varint) => return refuse(format!("unknown wire integer `{word}`: did you mean `{varint}`?")),

@@ -1,7 +1,6 @@
-//! Choosing the variant of an enum.
+//! Choosing the variant of an enum without tags.
 
 use super::prelude::*;
-use super::{FromInt, Int};
 use crate::encode::Lookahead;
 
 /// Stands for the magic of a type whose derive has reported a mistake.
@@ -199,40 +198,4 @@ impl<const N: usize> Dispatch<N> {
             Ok(())
         }
     }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn read_tag<I: Int<C>, C>(int: I, ctx: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
-    int.read_shown(I::Value::TARGET, "tag", ctx, input)
-}
-
-/// Looks at a tag that opens a bit run, which its variant goes on to read.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn peek_tag<I: Int<()>>(int: I, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
-    let (rest, tag) = (input.rest(), int.read(I::Value::TARGET, (), input)?);
-    input.reader.rest = rest;
-    Ok(tag)
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn unknown_tag(start: usize, tag: Wide, input: &Input<'_, impl Mode>) -> Stop {
-    input.fail(start, Cause::number(DecodeErrorKind::UnknownTag, tag))
-}
-
-/// Adapts a `match` from a tag's key to its variant's index.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn by_tag(choose: impl Fn(i128) -> usize) -> impl Fn(Option<Wide>) -> usize {
-    move |tag| tag.map_or(usize::MAX, |tag| choose(tag.key()))
-}
-
-/// Whether the tag at `index` differs from all before it that have no `when`.
-pub const fn distinct(tags: &[(i128, bool)], index: usize) -> bool {
-    let mut earlier = 0;
-    while earlier < index {
-        if tags[earlier].0 == tags[index].0 && !tags[earlier].1 {
-            return false;
-        }
-        earlier += 1;
-    }
-    true
 }

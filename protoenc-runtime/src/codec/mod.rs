@@ -22,17 +22,18 @@ mod optional;
 mod padded;
 mod prefix;
 mod repr;
+mod tags;
 mod text;
 mod trimmed;
 mod until;
 mod utf16;
 
-pub use bits::{BitInt, BitLen, BitMagic, BitPad, ExpGolomb, Located};
+pub use bits::{BitInt, BitLen, BitMagic, BitPad, ExpGolomb, FillByte};
 pub use choice::{Ask, Either, Is, Otherwise};
 pub use context::{Gives, WithCtx};
 pub use count::{CountIs, Counted};
 pub use decimal::Decimal;
-pub use dispatch::{Dispatch, UNKNOWN_MAGIC, by_tag, distinct, peek_tag, read_tag, unknown_tag};
+pub use dispatch::{Dispatch, UNKNOWN_MAGIC};
 pub use entry::{Entry, Pair};
 pub use filler::{After, Align, Before, Magic, OrEnd, OrderedMagic, Pad};
 pub use flag::Flagged;
@@ -51,6 +52,7 @@ pub use optional::{Null, NullBytes, Optional, SomeIf, Trailing, UseDefault, When
 pub use padded::{BeforeFill, Fill, PadTo, Padded, UpToFill};
 pub use prefix::{Prefix, Scale};
 pub use repr::Repr;
+pub use tags::{ByteTag, by_tag, byte_key, distinct, peek_tag, read_tag, unknown_tag};
 pub use text::{AsText, FromText, NulPadded, NulTerminated, Raw};
 pub use trimmed::{Room, Trimmed};
 pub use until::{Delimited, Until};

@@ -22,6 +22,10 @@ impl<'de, T: FromInt, I: Int<C>, C> Decode<'de, Repr<I>, C> for T {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Repr(int): Repr<I>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
-        convert(input.mark(), int.read_shown(T::TARGET, "", ctx, input)?, input)
+        let (start, value) = (input.bit_mark(), int.read_shown(T::TARGET, "", ctx, input)?);
+        if const { I::FLOW.has_bits } {
+            return input.locate(start, convert(start.bytes, value, input));
+        }
+        convert(start.bytes, value, input)
     }
 }

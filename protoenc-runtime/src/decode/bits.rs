@@ -38,7 +38,7 @@ impl<M: Mode> Input<'_, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn have_bits(&self, width: u64) -> Outcome<usize> {
         let len = usize::try_from(width.saturating_sub(self.bits.len.into()).div_ceil(8)).unwrap_or(usize::MAX);
-        if len <= self.rest().len() { Ok(len) } else { Err(self.short(len)) }
+        if len <= self.rest().len() { Ok(len) } else { self.relocate(self.bit_mark(), Err(self.short(len))) }
     }
 
     /// The unread bits are the lowest of the word, or with `lsb_first` the highest, so reading does not move them.
@@ -153,12 +153,12 @@ impl<M: Mode> Input<'_, M> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_at_bit(&self, mark: BitMark) -> bool {
-        (self.mark() - mark.bytes) as u64 * 8 + u64::from(mark.bits) == self.bits.len.into()
+        self.bit_mark().offset() == mark.offset()
     }
 
     /// If `result` is an error at the byte of `start` that has no bit yet, gives it the exact position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn locate<T>(&self, start: BitMark, result: Outcome<T>) -> Outcome<T> {
+    pub(crate) fn locate<T>(&self, start: BitMark, result: Outcome<T>) -> Outcome<T> {
         if let (Err(_), Some(report)) = (&result, self.mode.report()) {
             report.error.place_at_bit(start, false);
         }
@@ -198,21 +198,30 @@ impl<M: Mode> Input<'_, M> {
         }
     }
 
-    /// As [`show`](Self::show), to the bit. `explain` fetches nothing early, so under a byte is unread at either end.
+    /// As [`show`](Self::show), to the bit.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn show_bits(&self, start: BitMark, role: &'static str, value: Option<&dyn Debug>) {
-        if !M::TRACED {
-            return;
+        if M::TRACED {
+            self.show_between(start.offset(), self.bit_mark().offset(), role, value);
         }
-        let bytes = start.bytes - usize::from(start.bits > 0)..self.mark();
-        let unread = |len: u8| if self.bits.lsb_first { !(0xff >> len) } else { !(0xff_u8 << len) };
-        // Longer stretches are padding, which is shown as the bytes that it touches.
-        let mut own = [0xff; 18];
-        let mask = own.get_mut(..bytes.len()).filter(|_| start.bits > 0 || self.bits.len > 0).map(|mask| {
-            mask[0] = if start.bits > 0 { unread(start.bits) } else { 0xff };
-            mask[mask.len() - 1] &= !unread(self.bits.len);
+    }
+
+    /// The same for the bits from `from` to `to` before here.
+    pub(crate) fn show_earlier_bits(&self, from: u32, to: u32, role: &'static str, value: Option<&dyn Debug>) {
+        let here = self.bit_mark().offset();
+        self.show_between(here - u64::from(from), here - u64::from(to), role, value);
+    }
+
+    fn show_between(&self, start: u64, end: u64, role: &'static str, value: Option<&dyn Debug>) {
+        let (bytes, lsb_first) = ((start / 8) as usize..end.div_ceil(8) as usize, self.bits.lsb_first);
+        // A longer stretch is padding or text, and is shown as the bytes that it touches.
+        let mut mask = [0; 18];
+        let mask = mask.get_mut(..bytes.len()).filter(|_| start % 8 != 0 || end % 8 != 0).map(|mask| {
+            for bit in start % 8..end - start / 8 * 8 {
+                mask[bit as usize / 8] |= if lsb_first { 1 << (bit % 8) } else { 0x80 >> (bit % 8) };
+            }
             &*mask
         });
-        self.mode.show(Line { bytes, mask, lsb_first: self.bits.lsb_first, role, value });
+        self.mode.show(Line { bytes, mask, lsb_first, role, value });
     }
 }

@@ -3,6 +3,7 @@
 use super::reader::Owner;
 use super::{Input, Mode, Reader, Stack};
 use crate::error::{DecodeError, Fault, Names, Site, Step};
+use crate::layout::{Jumps, Spare};
 
 /// What the cursor knew at the start of a list. Every `List` holds one, so its numbers are narrow.
 #[derive(Clone, Copy)]
@@ -11,6 +12,8 @@ pub(crate) struct Bookmark<'de> {
     owner: Owner<'de>,
     names: Names,
     site: u16,
+    /// Set only for elements that have bits.
+    pub(crate) bits: Spare,
     element: Element,
     depth_left: u32,
     stack_left: u32,
@@ -39,7 +42,7 @@ impl<'de, M: Mode> Input<'de, M> {
         let Reader { whole, owner, depth_left, stack, .. } = self.reader;
         let (Site { names, number: site, .. }, element) = (self.site, self.element);
         let stack_left = u32::try_from(stack.left).unwrap_or(u32::MAX);
-        Bookmark { whole, owner, names, site, element, depth_left, stack_left }
+        Bookmark { whole, owner, names, site, bits: Spare::default(), element, depth_left, stack_left }
     }
 }
 
@@ -59,7 +62,7 @@ impl<'de> Bookmark<'de> {
     pub(crate) fn reread<M: Mode>(self, rest: &'de [u8], mode: M) -> Input<'de, M> {
         let mut input = self.resume(rest, mode);
         input.reader.stack = input.reader.stack.unmeasured();
-        input.reader.notes.jumps = crate::layout::Jumps::CHECKED;
+        input.reader.notes.jumps = Jumps::CHECKED;
         input
     }
 

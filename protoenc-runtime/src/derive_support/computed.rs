@@ -16,7 +16,7 @@ pub fn computed<T: Integer>(value: impl Operand, out: &Output<'_, impl Pass>) ->
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn tag_of<T: Integer>(value: &impl Tagged, out: &Output<'_, impl Pass>) -> Outcome<T> {
-    computed(value.tag(), out)
+    computed(out.tag(value.tag())?, out)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

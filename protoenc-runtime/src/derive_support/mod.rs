@@ -1,5 +1,6 @@
 //! What generated code names. None of it is public API: it changes with the derive, which is pinned to this version.
 
+mod bits;
 mod computed;
 mod diagnose;
 mod field;
@@ -13,10 +14,12 @@ mod via;
 pub use core::convert::TryFrom;
 pub use core::default::Default;
 pub use core::marker::{Copy, PhantomData};
+pub use core::matches;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, i8, i16, i32, i64, i128, u8, u16, u32, u64, u128, usize};
 pub use core::result::Result::{self, Err, Ok};
 
+pub use bits::{located, total_bits, whole_bytes};
 pub use computed::{agrees, checksum, computed, count, tag_of, verify};
 pub use diagnose::*;
 pub use field::{check, new, outlined, read, total, write};

@@ -6,15 +6,21 @@ use crate::decode::Decode;
 use crate::encode::Encode;
 use crate::layout::{Flow, Shape};
 
+pub struct Constants {
+    pub shape: Shape,
+    pub magic: &'static [u8],
+    pub flow: Flow,
+}
+
 /// The constants of a codec whose type cannot be written, inferred from a closure that would make one.
 pub struct Encoding<T: ?Sized, C>(PhantomData<C>, PhantomData<T>);
 
 impl<T: ?Sized, C> Encoding<T, C> {
-    pub const fn of<K>(_codec: &impl FnOnce() -> K) -> (Shape, &'static [u8], Flow)
+    pub const fn of<K>(_codec: &impl FnOnce() -> K) -> Constants
     where
         T: Encode<K, C>,
     {
-        (T::SHAPE, T::MAGIC, T::FLOW)
+        Constants { shape: T::SHAPE, magic: T::MAGIC, flow: T::FLOW }
     }
 }
 
@@ -22,11 +28,11 @@ impl<T: ?Sized, C> Encoding<T, C> {
 pub struct Decoding<'de, T, C>(PhantomData<(&'de (), T, C)>);
 
 impl<'de, T, C> Decoding<'de, T, C> {
-    pub const fn of<K>(_codec: &impl FnOnce() -> K) -> (Shape, &'static [u8], Flow)
+    pub const fn of<K>(_codec: &impl FnOnce() -> K) -> Constants
     where
         T: Decode<'de, K, C>,
     {
-        (T::SHAPE, T::MAGIC, T::FLOW)
+        Constants { shape: T::SHAPE, magic: T::MAGIC, flow: T::FLOW }
     }
 }
 

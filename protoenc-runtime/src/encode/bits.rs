@@ -34,7 +34,7 @@ impl<P: Pass> Output<'_, P> {
 
     /// Stores the whole bytes among the gathered bits.
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
-    fn store_bits(&mut self) -> Outcome {
+    pub(crate) fn store_bits(&mut self) -> Outcome {
         let BitCursor { word, len, lsb_first, .. } = self.state.bits;
         let bytes = if lsb_first { word.to_le_bytes() } else { word.rotate_right(len.into()).to_be_bytes() };
         if lsb_first {
@@ -117,6 +117,18 @@ impl<P: Pass> Output<'_, P> {
     pub(crate) fn bits_since(&self, start: BitMark) -> u64 {
         let bytes = (self.mark() - start.bytes) as u64;
         bytes.saturating_mul(8).saturating_add(self.state.bits.len.into()) - u64::from(start.bits)
+    }
+
+    /// The same since a mark on a byte boundary.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn bits_from(&self, mark: usize) -> u64 {
+        self.bits_since(BitMark { bytes: mark, bits: 0 })
+    }
+
+    /// Tells the optimiser that no bits are waiting, as none are before a type without `bits`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn start_bits(&mut self) {
+        self.state.bits = BitCursor::EMPTY;
     }
 
     /// Sets the lowest `width` bits of `value` among the zeros that were written from `gap` on.

@@ -40,6 +40,33 @@ pub struct BitMark {
     pub(crate) bits: u8,
 }
 
+impl BitMark {
+    /// For a decoder: how many bits come before it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn offset(self) -> u64 {
+        (self.bytes as u64).wrapping_mul(8).wrapping_sub(self.bits.into())
+    }
+}
+
+/// The unread bits of a decoder's current byte, in the least room: their direction, their number and their byte.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spare(u16);
+
+impl Spare {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn of(BitCursor { word, len, lsb_first, .. }: BitCursor) -> Self {
+        let byte = (if lsb_first { word >> PIECE } else { word }) as u8;
+        Self(u16::from_be_bytes([byte, len << 1 | u8::from(lsb_first)]))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn cursor(self) -> BitCursor {
+        let [byte, rest] = self.0.to_be_bytes();
+        let word = Word::from_ne_bytes([byte; size_of::<Word>()]);
+        BitCursor { word, len: rest >> 1 & 7, lsb_first: rest & 1 == 1, ..BitCursor::EMPTY }
+    }
+}
+
 /// The lowest `width` bits of `value`, for a width below that of a word.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn lowest(value: Word, width: u32) -> Word {

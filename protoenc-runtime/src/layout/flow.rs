@@ -28,17 +28,35 @@ pub struct Flow {
     /// How many bits every value starts with. A decoder may fetch that many at once.
     pub lead: u32,
     /// Whether those are all that it has.
-    is_exact: bool,
+    pub(super) is_exact: bool,
+    /// The fewest bits that a value has, as far as that is below a byte.
+    fewest: u8,
     /// Whether it looks at the byte boundaries, so that a length around it has to start on one.
-    is_anchored: bool,
-    /// Whether it stands for a type whose mistake has been reported.
-    pub(super) is_reported: bool,
+    pub(super) is_anchored: bool,
+    pub(super) role: Role,
+}
+
+/// What a flow stands for, which picks the words of a compile error.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Value,
+    RangeStart,
+    RangeEnd,
+    /// A type whose mistake has been reported, or what holds one.
+    Reported,
 }
 
 impl Flow {
     /// No place to start.
-    const NEVER: Self =
-        Self { ends: [0; PLACES], has_bits: false, lead: 0, is_exact: false, is_anchored: true, is_reported: false };
+    const NEVER: Self = Self {
+        ends: [0; PLACES],
+        has_bits: false,
+        lead: 0,
+        is_exact: false,
+        fewest: 0,
+        is_anchored: true,
+        role: Role::Value,
+    };
     /// Whole bytes from a boundary.
     pub const BYTES: Self = {
         let mut flow = Self::NEVER;
@@ -47,7 +65,10 @@ impl Flow {
     };
     /// Zeros up to the next boundary.
     pub const FILL: Self = Self { ends: [BOUNDARY; PLACES], ..Self::NEVER };
-    pub const REPORTED: Self = Self { is_reported: true, ..Self::FILL };
+    pub const REPORTED: Self = Self { role: Role::Reported, ..Self::FILL };
+    /// The edges of what a length or a checksum covers, which are on boundaries.
+    pub const RANGE_START: Self = Self { role: Role::RangeStart, ..Self::BYTES };
+    pub const RANGE_END: Self = Self { role: Role::RangeEnd, ..Self::BYTES };
     /// Nothing, anywhere.
     pub const EMPTY: Self = {
         let (mut flow, mut start) = (Self { is_exact: true, is_anchored: false, ..Self::NEVER }, 0);
@@ -60,6 +81,7 @@ impl Flow {
     /// Exactly `width` bits. Unless they may `cross` a boundary, they have to fit into one byte.
     pub const fn bits(lsb_first: bool, width: u32, crosses: bool) -> Self {
         let (mut flow, mut used) = (Self { ends: [0; PLACES], has_bits: true, lead: width, ..Self::EMPTY }, 0);
+        flow.fewest = if width < 8 { width as u8 } else { 8 };
         while used < 8 && (crosses || used + width <= 8) {
             flow.ends[place(lsb_first, used)] = 1 << place(lsb_first, used + width % 8);
             used += 1;
@@ -67,9 +89,22 @@ impl Flow {
         flow
     }
 
-    /// Any number of bits.
+    /// Any number of bits. It stands for a `bits` type inside itself, whose flow would be circular.
     pub const fn any(lsb_first: bool) -> Self {
         Self::bits(lsb_first, 1, true).repeated()
+    }
+
+    /// Whether [`any`](Self::any) can stand for it.
+    pub const fn starts_anywhere(&self, lsb_first: bool) -> bool {
+        self.is_reported() || (self.after(places(lsb_first)) != 0 && !self.is_anchored)
+    }
+
+    /// What choosing among variants by these magics needs.
+    pub const fn of_dispatch(mut magics: &[&[u8]]) -> Self {
+        while let [[], rest @ ..] = magics {
+            magics = rest;
+        }
+        if magics.is_empty() { Self::EMPTY } else { Self::BYTES }
     }
 
     /// `len` bytes, in the direction of an [`Order`](super::Order).
@@ -89,6 +124,19 @@ impl Flow {
                 0 => return 0,
                 own => (ends, starts) = (ends | own, starts & (starts - 1)),
             }
+        }
+        ends
+    }
+
+    pub(super) const fn is_reported(&self) -> bool {
+        matches!(self.role, Role::Reported)
+    }
+
+    /// Where it may end, wherever it starts.
+    pub(super) const fn after_any(&self) -> Places {
+        let (mut ends, mut start) = (0, 0);
+        while start < PLACES {
+            (ends, start) = (ends | self.ends[start], start + 1);
         }
         ends
     }
@@ -114,7 +162,7 @@ impl Flow {
         Self {
             has_bits: self.has_bits || other.has_bits,
             is_anchored: self.is_anchored || other.is_anchored,
-            is_reported: self.is_reported || other.is_reported,
+            role: if self.is_reported() || other.is_reported() { Role::Reported } else { Role::Value },
             ..Self::NEVER
         }
     }
@@ -129,6 +177,7 @@ impl Flow {
             Some(lead) if self.is_exact => (lead, next.is_exact),
             _ => (self.lead, false),
         };
+        flow.fewest = if self.fewest + next.fewest < 8 { self.fewest + next.fewest } else { 8 };
         while start < PLACES {
             (flow.ends[start], start) = (next.after(self.ends[start]), start + 1);
         }
@@ -142,6 +191,7 @@ impl Flow {
         }
         let (mut flow, mut start) = (self.merged(other), 0);
         flow.lead = if self.lead < other.lead { self.lead } else { other.lead };
+        flow.fewest = if self.fewest < other.fewest { self.fewest } else { other.fewest };
         flow.is_exact = self.is_exact && other.is_exact && self.lead == other.lead;
         while start < PLACES {
             if self.ends[start] != 0 && other.ends[start] != 0 {
@@ -183,10 +233,10 @@ impl Flow {
 
     /// How many bits have to be left in the last byte for such a list to have another element.
     pub(crate) const fn least(&self) -> u8 {
-        match self.lead {
-            0 if self.is_partial() => 1,
-            lead @ 1..8 if self.is_partial() => lead as u8,
-            _ => 8,
+        match self.fewest {
+            _ if !self.is_partial() => 8,
+            0 => 1,
+            fewest => fewest,
         }
     }
 
@@ -200,8 +250,13 @@ impl Flow {
         Self { lead: 0, is_exact: false, ..self }
     }
 
+    /// This value, in a type whose order no run can share with it.
+    pub const fn alone(self) -> Self {
+        if self.is_partial() { Self { has_bits: true, ..Self::NEVER } } else { Self::BYTES.then(self) }
+    }
+
     /// This value, where it ends with the bytes of the length around it.
-    pub(crate) const fn anchored(self) -> Self {
+    const fn anchored(self) -> Self {
         Self { is_anchored: true, ..self }
     }
 

@@ -1,7 +1,7 @@
 //! The flows of a body's parts, and the compile errors for those that do not fit together.
 
 use super::Flow;
-use super::flow::{BOUNDARY, PLACES, Places, places};
+use super::flow::{BOUNDARY, PLACES, Places, Role, places};
 
 const UNALIGNED: &str = "may start inside a byte, but needs a byte boundary: give it `align = 1`";
 const OR_BITS: &str = "; or, for a number or magic, give its type `bits`";
@@ -9,15 +9,20 @@ const CROSSES: &str =
     "may cross a byte boundary, so its bits need a direction: make the type `big`, or `little, lsb_first`";
 const OTHER_ORDER: &str = "shares a byte with bits that flow the other way: a `bits` type and the run that it joins must \
                            both be `big`, or both be `little, lsb_first`";
+const RANGE_START: &str = "may start inside a byte, but begins what a length or a checksum covers: give the field before it \
+                           `align_after = 1`";
+const RANGE_END: &str = "may end inside a byte, but ends what a length or a checksum covers: give it `align_after = 1`";
+const BYTEWISE: &str = "has elements that are not whole bytes, so it cannot be a `Lazy`, or end with `until` or with fill: \
+                        add `align_after = 1` to its `each(...)`";
 const UNFINISHED: &str =
     "may end inside a byte, and nothing follows: give it `align_after = 1`, or give its type `bits`";
 
 /// What a type declares about its bits.
 #[derive(Clone, Copy)]
-pub struct Declared {
-    pub is_bits: bool,
-    /// Whether it lets bits flow from the top of a byte, and from the bottom.
-    pub directions: [bool; 2],
+struct Declared {
+    is_bits: bool,
+    /// The places that its order lets bits reach.
+    places: Places,
 }
 
 /// The flows of a type's parts, or of an enum's variants, in order.
@@ -34,6 +39,16 @@ impl<const N: usize> Flows<N> {
         sum
     }
 
+    /// The [`lead`](Flow::lead) of those.
+    pub const fn lead(&self, mut first: usize) -> u32 {
+        let mut lead = 0u32;
+        while first < N {
+            lead = lead.saturating_add(self.0[first].lead);
+            first = if self.0[first].is_exact { first + 1 } else { N };
+        }
+        lead
+    }
+
     /// Any one of them.
     pub const fn any(&self) -> Flow {
         let (mut any, mut index) = (if N == 0 { Flow::EMPTY } else { self.0[0] }, 1);
@@ -43,27 +58,28 @@ impl<const N: usize> Flows<N> {
         any
     }
 
-    /// Whether the part `index` always starts on a boundary, given that the first does.
-    pub const fn is_aligned(&self, index: usize) -> bool {
+    /// `lsb_first` if the part `index` may start inside a byte, given that the first does not.
+    pub const fn shift(&self, index: usize, lsb_first: bool) -> Option<bool> {
         let (mut starts, mut earlier) = (BOUNDARY, 0);
         while earlier < index {
             (starts, earlier) = (self.0[earlier].after(starts), earlier + 1);
         }
-        starts == BOUNDARY
+        if starts == BOUNDARY { None } else { Some(lsb_first) }
     }
 
     /// The first part that is wrong if the body starts in `starts`, and what to say about it.
     const fn mistake(&self, mut starts: Places, declared: Declared) -> Option<(usize, [&'static str; 2])> {
-        let [top, bottom] = declared.directions;
-        let allowed = BOUNDARY | if top { places(false) } else { 0 } | if bottom { places(true) } else { 0 };
         let mut index = 0;
         while index < N {
-            let (flow, other) = (&self.0[index], places(starts & places(true) <= BOUNDARY) & !BOUNDARY);
-            let ends = flow.after(starts);
-            if ends == 0 || ends & !allowed != 0 {
-                let message = match flow.after(BOUNDARY) {
-                    _ if ends != 0 || (flow.has_bits && flow.after(other) != 0) => [OTHER_ORDER, ""],
-                    1.. if flow.has_bits && !declared.is_bits && flow.lead > 0 && top == bottom => [CROSSES, ""],
+            let (flow, ends) = (&self.0[index], self.0[index].after(starts));
+            if ends == 0 || ends & !declared.places != 0 {
+                let other_way = places(starts & places(true) <= BOUNDARY) & !BOUNDARY;
+                let message = match flow.role {
+                    Role::RangeStart => [RANGE_START, ""],
+                    Role::RangeEnd => [RANGE_END, ""],
+                    _ if flow.after_any() == 0 => [if flow.has_bits { OTHER_ORDER } else { BYTEWISE }, ""],
+                    _ if ends != 0 || flow.after(other_way) != 0 => [OTHER_ORDER, ""],
+                    _ if flow.has_bits && !flow.is_anchored => [CROSSES, ""],
                     _ => [UNALIGNED, if declared.is_bits { "" } else { OR_BITS }],
                 };
                 return Some((index, message));
@@ -72,24 +88,26 @@ impl<const N: usize> Flows<N> {
         }
         if declared.is_bits || starts == BOUNDARY { None } else { Some((N - 1, [UNFINISHED, ""])) }
     }
+}
 
-    /// Makes it a compile error unless each part can start where the one before it ends. `names` has a word for each.
-    #[track_caller]
-    pub const fn check(&self, declared: Declared, names: &str) {
-        let Some((part, message)) = self.mistake(BOUNDARY, declared) else { return };
-        // A `bits` type may be meant to start in one place only.
-        let mut start = 1;
-        while declared.is_bits && start < PLACES {
-            if self.mistake(1 << start, declared).is_none() {
-                return;
-            }
-            start += 1;
+/// Makes it a compile error unless each part can start where the one before it ends. The type's bits may flow from the
+/// `top` of a byte or from the `bottom`, and `names` has a word for each part.
+#[track_caller]
+pub const fn check_flows<const N: usize>(flows: &Flows<N>, is_bits: bool, [top, bottom]: [bool; 2], names: &str) {
+    let declared = Declared { is_bits, places: places(!top) | places(bottom) };
+    let Some((part, message)) = flows.mistake(BOUNDARY, declared) else { return };
+    // A `bits` type may be meant to start in one place only.
+    let mut start = 1;
+    while is_bits && start < PLACES {
+        if declared.places & 1 << start != 0 && flows.mistake(1 << start, declared).is_none() {
+            return;
         }
-        if !self.from(0).is_reported {
-            let mut sentence = Sentence([0; 400], 0);
-            sentence.add(b"`").add(word(names, part)).add(b"` ").add(message[0].as_bytes()).add(message[1].as_bytes());
-            panic!("{}", sentence.as_str());
-        }
+        start += 1;
+    }
+    if !flows.from(0).is_reported() {
+        let mut sentence = Sentence([0; 400], 0);
+        sentence.add(b"`").add(word(names, part)).add(b"` ").add(message[0].as_bytes()).add(message[1].as_bytes());
+        panic!("{}", sentence.as_str());
     }
 }
 

@@ -14,10 +14,10 @@ mod wide;
 
 pub use amount::{Amount, Const, Constant, ConstantBytes, Dyn, Lit, Literal, Of, Operand};
 pub use bit_cursor::BitMark;
-pub(crate) use bit_cursor::{BitCursor, PIECE, Word, lowest};
+pub(crate) use bit_cursor::{BitCursor, PIECE, Spare, Word, lowest};
 pub(crate) use empties::Empties;
 pub use flow::Flow;
-pub use flows::{Declared, Flows};
+pub use flows::{Flows, check_flows};
 pub(crate) use jumps::Jumps;
 pub use order::{Big, ByteOrder, Endian, Flowing, Little, Native, NoOrder, Order};
 pub use place::{Closed, External, HasEnd, HasTag, Open, Place, Plain, Whole};

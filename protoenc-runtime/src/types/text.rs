@@ -165,10 +165,15 @@ impl<'de> FromText<'de> for bytes::Bytes {
 
 /// The elements of text are plain bytes.
 #[diagnostic::on_unimplemented(message = "borrowed bytes and text take no `each(...)`: use a `protoenc::List`")]
-pub trait PlainBytes {}
+pub trait PlainBytes {
+    /// As [`Order::LSB_FIRST`].
+    const LSB_FIRST: Option<bool>;
+}
 
 #[diagnostic::do_not_recommend]
-impl<O> PlainBytes for Each<Plain<O, Closed>> {}
+impl<O: Order> PlainBytes for Each<Plain<O, Closed>> {
+    const LSB_FIRST: Option<bool> = O::LSB_FIRST;
+}
 
 /// Decodes each type as a list of bytes.
 macro_rules! byte_lists {
@@ -192,11 +197,49 @@ macro_rules! byte_lists {
 
 byte_lists!(['a, T,] &'a [T], ['a,] &'a str);
 #[cfg(feature = "alloc")]
-byte_lists!([] String, [] Box<str>, [] Rc<str>, ['a,] Cow<'a, str>);
-#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
-byte_lists!([] alloc::sync::Arc<str>);
+byte_lists!(['a,] Cow<'a, str>);
 #[cfg(feature = "bytes")]
 byte_lists!([] bytes::Bytes, [] bytes::BytesMut);
+
+/// The same for text that is owned, and so can be copied from among bits.
+#[cfg(feature = "alloc")]
+macro_rules! owned_text {
+    ($($type:ty),*) => {$(
+        impl<'de, E: PlainBytes, C> DecodeItems<'de, E, C> for $type {
+            type Reads = Eagerly;
+            const WIDTH: Option<usize> = if E::LSB_FIRST.is_none() { Some(1) } else { None };
+            const ELEMENT: Flow = Flow::of_bytes(E::LSB_FIRST, 1);
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
+                if const { E::LSB_FIRST.is_none() } {
+                    <&str>::read_items(each, ctx, end, input).map(Self::from)
+                } else if const { matches!(E::LSB_FIRST, Some(true)) } {
+                    flowing_text::<true>(end, input).map(Self::from)
+                } else {
+                    flowing_text::<false>(end, input).map(Self::from)
+                }
+            }
+        }
+
+        plain!(Decode items [] $type, HasEnd);
+    )*};
+}
+
+#[cfg(feature = "alloc")]
+owned_text!(String, Box<str>, Rc<str>);
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+owned_text!(alloc::sync::Arc<str>);
+
+#[cfg(feature = "alloc")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn flowing_text<const LSB_FIRST: bool>(end: impl ReadEnd, input: &mut Input<'_, impl Mode>) -> Outcome<String> {
+    let (start, each) = (input.bit_mark(), Each(Plain(Flowing::<_, LSB_FIRST>(NoOrder), Closed)));
+    String::from_utf8(Vec::read_items(each, (), end, input)?).or_else(|error| {
+        let start = BitMark { bytes: start.bytes + error.utf8_error().valid_up_to(), ..start };
+        input.locate(start, Err(input.fail(start.bytes, Cause::Bare(DecodeErrorKind::InvalidUtf8))))
+    })
+}
 
 /// A C string shows where it ends, so it needs no attribute.
 macro_rules! c_strings {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use syn::ext::IdentExt;
 
 use self::phrases::{Phrases, conditional, expression, int, type_name};
-use crate::model::{Body, Codec, Enum, Kind, Layout, PartKind, Source, Tag, Tagging};
+use crate::model::{Body, Codec, Enum, Key, Kind, Layout, PartKind, Source, Tag, Tagging};
 
 pub fn table(layout: &Layout) -> String {
     let mut table = Table { phrases: Phrases { layout }, rows: Vec::new() };
@@ -18,7 +18,13 @@ pub fn table(layout: &Layout) -> String {
     if table.rows.is_empty() {
         return "Nothing is on the wire.".into();
     }
-    format!("The layout on the wire, in order:\n\n| Field | Layout |\n|---|---|\n{}", table.rows.join("\n"))
+    let unit = match layout.bits {
+        Some(lsb_first) => {
+            format!(" and from any bit, the {} of each byte first", if lsb_first { "bottom" } else { "top" })
+        }
+        None => String::new(),
+    };
+    format!("The layout on the wire, in order{unit}:\n\n| Field | Layout |\n|---|---|\n{}", table.rows.join("\n"))
 }
 
 struct Table<'l> {
@@ -68,12 +74,15 @@ impl Table<'_> {
             let tag = match (&variant.tag, &variant.written_tag) {
                 (Tag::None, _) => String::new(),
                 (Tag::Other, _) => "any other tag".into(),
-                (Tag::Literal(value), None) => format!("tag `{value}`"),
-                (Tag::Discriminant(base, offset), None) => format!("tag {} + {offset}", expression(base)),
-                (Tag::Constant(tag), None) | (_, Some(tag)) => format!("tag {}", expression(tag)),
+                (Tag::One(Key::Literal(value)), None) => format!("tag `{value}`"),
+                (Tag::One(Key::Discriminant(base, offset) | Key::Constant(base, offset)), None) => {
+                    format!("tag {} + {offset}", expression(base))
+                }
+                (Tag::One(_), Some(tag)) => format!("tag {}", expression(tag)),
+                (Tag::Pattern(_), tags) => format!("tags {}", expression(tags)),
             };
             self.row(&format!("**`{}`**", variant.ident.unraw()), &conditional(tag, variant.when.as_ref()));
-            if variant.is_other() {
+            if variant.holds_tag() {
                 self.row(&name(&variant.body, 0).unwrap_or_default(), "the tag");
             }
             self.body(&variant.body);

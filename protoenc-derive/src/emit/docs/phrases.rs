@@ -39,6 +39,7 @@ fn order(order: &Order, number: &str) -> String {
         Order::Missing => number.into(),
         Order::Big => format!("big-endian {number}"),
         Order::Little => format!("little-endian {number}"),
+        Order::Flowing(own, _) => self::order(own, number),
         Order::Native => format!("native-endian {number}"),
         Order::Runtime(expr) => format!("{number} in the byte order {}", expression(&expr.written)),
     }
@@ -46,6 +47,10 @@ fn order(order: &Order, number: &str) -> String {
 
 pub fn int(int: &Int) -> String {
     match &int.kind {
+        IntKind::Fixed { signed, bits } if int.flowing.is_some() && bits % 8 != 0 => {
+            format!("`{}{bits}`", if *signed { 'i' } else { 'u' })
+        }
+        IntKind::ExpGolomb { signed } => if *signed { "`signed_exp_golomb`" } else { "`exp_golomb`" }.into(),
         IntKind::Fixed { signed, bits } => {
             let (name, run) = (format!("`{}{bits}`", if *signed { 'i' } else { 'u' }), 8 * int.bytes);
             let position = match bits {
@@ -147,6 +152,7 @@ impl Phrases<'_> {
             Parameter::Int(own) | Parameter::Peeked(own) => int(own),
             Parameter::Prefix(own, options) => format!("{} as {}", self.options(options), int(own)),
             Parameter::Amount(amount) | Parameter::Expected(amount) => self.amount(amount),
+            Parameter::Number(number) => number.to_string(),
             Parameter::Limits(limits) => self.limits(limits),
             Parameter::Bytes(bytes) => self.bytes(bytes),
             Parameter::Type(ty) => type_name(ty),

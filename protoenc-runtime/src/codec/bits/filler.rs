@@ -1,4 +1,4 @@
-//! `magic` and `pad` among bits.
+//! `magic`, `pad` and `align` among bits.
 
 use crate::codec::prelude::*;
 
@@ -57,5 +57,30 @@ impl<'de, A: Amount, C, const UNIT: u32, const LSB_FIRST: bool> Decode<'de, BitP
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(BitPad(len): BitPad<A, UNIT, LSB_FIRST>, _: C, input: &mut Input<'de, impl Mode>) -> Outcome {
         input.skip_bits(LSB_FIRST, input.amount(len.size())?.saturating_mul(UNIT.into()))
+    }
+}
+
+/// Zeros up to the next byte boundary.
+#[derive(Clone, Copy, Default)]
+pub struct FillByte;
+
+impl<C> Encode<FillByte, C> for () {
+    const SHAPE: Shape = Shape::UNKNOWN;
+    const FLOW: Flow = Flow::FILL;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&self, _: FillByte, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        out.fill_byte()
+    }
+}
+
+impl<'de, C> Decode<'de, FillByte, C> for () {
+    const SHAPE: Shape = Shape::UNKNOWN;
+    const FLOW: Flow = Flow::FILL;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read(_: FillByte, _: C, input: &mut Input<'de, impl Mode>) -> Outcome {
+        input.skip_fill();
+        Ok(())
     }
 }

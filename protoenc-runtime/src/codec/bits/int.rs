@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use crate::codec::prelude::*;
-use crate::codec::{FromInt, Int, Integer, Target, convert};
+use crate::codec::{Int, Integer, Target, convert};
 
 /// `BITS` bits, which are signed if `T` is. Whole bytes are in the byte order `O`. Unless it `CROSSES`, the type gives
 /// its bits no direction from one byte to the next, so they have to fit into one.
@@ -49,14 +49,8 @@ impl<T: Integer, O: ByteOrder, const LSB_FIRST: bool, const BITS: u32, const CRO
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn load(self, input: &mut Input<'_, impl Mode>) -> Outcome<(BitMark, Wide)> {
-        let (start, value) = (input.bit_mark(), self.read_shown(T::TARGET, "", (), input));
-        Ok((start, input.locate(start, value)?))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn unpack<V: FromInt, M: Mode>(self, (start, value): (BitMark, Wide), input: &Input<'_, M>) -> Outcome<V> {
-        input.locate(start, convert(start.bytes, value, input))
+    pub fn take(self, input: &mut Input<'_, impl Mode>) -> Outcome<T> {
+        convert(input.mark(), self.read_shown(T::TARGET, "", (), input)?, input)
     }
 }
 

@@ -4,6 +4,7 @@ use crate::codec::Int;
 use crate::codec::limits::Limit;
 use crate::codec::prefix::{Prefix, Scaling};
 use crate::codec::prelude::*;
+use crate::collections::check_capacity;
 
 /// A length in bytes, whose payload starts wherever the prefix ends and is filled up to a whole number of them.
 #[derive(Clone, Copy, Default)]
@@ -61,7 +62,8 @@ impl<'de, T: Decode<'de, K, C>, I: Int<C>, L: Limit, S: Scaling, K, C: Copy> Dec
         ctx: C,
         input: &mut Input<'de, impl Mode>,
     ) -> Outcome<T> {
-        let len = prefix.read("length", ctx, input)?;
+        let (at, len) = (input.mark(), prefix.read("length", ctx, input)?);
+        check_capacity(len, T::MAX_LEN, at, input)?;
         // The payload ends as far into its last byte as it starts into its first.
         let (start, after) = (input.bit_mark(), input.enter(len)?);
         let value = T::read(inner, ctx, input)?;

@@ -50,6 +50,21 @@ impl<T: Integer, O: ByteOrder, const BYTES: usize, const BITS: u32, const SHIFT:
         Ok(self.run(input.take_array()?))
     }
 
+    /// The same two for a run between `bits` types, which may leave it `lsb_first` or not inside a byte.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn store_in(self, lsb_first: Option<bool>, run: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if let Some(lsb_first) = lsb_first {
+            out.put_bits(lsb_first, run, 8 * BYTES as u32)
+        } else {
+            self.store(run, out)
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn load_in(self, lsb_first: Option<bool>, input: &mut Input<'_, impl Mode>) -> Outcome<u128> {
+        if let Some(lsb_first) = lsb_first { input.take_bits(lsb_first, 8 * BYTES as u32) } else { self.load(input) }
+    }
+
     /// The reverse of [`bytes`](Self::bytes).
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run(self, bytes: &[u8; BYTES]) -> u128 {
@@ -99,7 +114,10 @@ impl<T: Integer, O: ByteOrder, const BYTES: usize, const BITS: u32, const SHIFT:
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn unpack<V: FromInt, M: Mode>(self, run: u128, input: &Input<'_, M>) -> Outcome<V> {
         let (value, end) = (Self::extract(run), input.mark());
-        if M::TRACED {
+        if M::TRACED && input.bits.len > 0 {
+            let after = if input.bits.lsb_first { 8 * BYTES as u32 - SHIFT - BITS } else { SHIFT };
+            input.show_earlier_bits(after + BITS, after, "", Some(&value));
+        } else if M::TRACED {
             let mask = self.bytes(Self::ONES << SHIFT);
             input.mode.show(Line {
                 bytes: end - BYTES..end,

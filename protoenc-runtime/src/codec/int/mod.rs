@@ -124,7 +124,7 @@ pub(super) fn number<T: ToInt + ?Sized>(value: &T, out: &Output<'_, impl Pass>) 
         if T::IS_CONVERTED {
             return Err(out.refuse(EncodeErrorKind::Invalid, "the conversion refuses this value"));
         }
-        return Err(out.refuse(EncodeErrorKind::Ambiguous, "the `other` variant holds a known tag"));
+        return Err(out.refuse(EncodeErrorKind::Ambiguous, "the variant holds no tag, or one that is not its own"));
     };
     Ok(number)
 }

@@ -193,7 +193,7 @@ pub(crate) fn read_element<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Cop
         Ok(element) => keep(index, element, start.bytes, input),
         Err(stop) => Err(stop),
     };
-    if let Err(stop) = kept {
+    if let Err(stop) = if const { T::FLOW.has_bits } { input.locate(start, kept) } else { kept } {
         input.end_element(index, true);
         return Err(stop);
     }

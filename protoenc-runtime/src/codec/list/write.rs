@@ -80,10 +80,11 @@ pub(crate) fn write_each<T: Encode<E::Codec, C>, E: Elements, C: Copy, W: WriteE
         let start = out.bit_mark();
         let mut result = T::write(core::borrow::Borrow::borrow(&item), each.at(index), ctx, out);
         if const { !W::IS_LAX || T::SHAPE.min == 0 } && result.is_ok() && !out.sizes() {
-            // Bits move the mark only now and then.
-            let is_clear = const { W::IS_LAX && T::FLOW.has_bits } && out.bits_since(start) > 0;
-            if !is_clear {
+            if const { !W::IS_LAX || !T::FLOW.has_bits } {
                 result = end.element(start.bytes, out);
+            } else if out.bits_since(start) == 0 {
+                // Bits move the mark only once they are stored.
+                result = out.store_bits().and_then(|()| end.element(out.mark(), out));
             }
         }
         if const { W::NEEDS_COUNT && T::SHAPE.min == 0 } && out.sizes() && out.mark() == start.bytes {

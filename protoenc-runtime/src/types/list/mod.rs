@@ -141,7 +141,7 @@ impl<T> Count for List<'_, T> {
 
 impl<T: Encode<E::Codec, C>, E: Identified, C: Copy> EncodeItems<E, C> for List<'_, T> {
     const WIDTH: Option<usize> = <[T] as EncodeItems<E, C>>::WIDTH;
-    const ELEMENT: Flow = T::FLOW.bytewise();
+    const ELEMENT: Flow = T::FLOW;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {

@@ -11,7 +11,7 @@ use crate::types::prelude::*;
 pub(super) const LIST_WORDS: usize = 10;
 
 /// Elements that are known to decode. `S` is what their reader keeps from one to the next.
-pub(super) struct View<'a, T, S = (), const WORDS: usize = LIST_WORDS> {
+pub(super) struct View<'a, T, S = Spare, const WORDS: usize = LIST_WORDS> {
     /// Its bytes go on to the end of the enclosing length, since an element may look ahead.
     pub(super) elements: Erased<'a, T, S, WORDS>,
     pub(super) len: usize,
@@ -41,6 +41,13 @@ impl<'a, T, S: Default, const WORDS: usize> View<'a, T, S, WORDS> {
         if is_copied && (W::IS_LAX || out.sizes()) {
             out.put_block(self.elements.rest().get(..self.byte_len).unwrap_or_default())?;
             return Ok(self.len);
+        }
+        if const { T::FLOW.has_bits } {
+            let written = out.outline_bits(|out| {
+                write_each::<T, _, _, _>(self.items(), (each, ctx), end, out)
+                    .and_then(|written| out.confirm(written == self.len))
+            });
+            return written.map(|()| self.len);
         }
         out.outline_as::<true>(move |out| {
             if is_copied && !W::IS_LAX {
@@ -89,7 +96,7 @@ pub(super) fn can_move(before: Empties, input: &Input<'_, impl Mode>) -> bool {
 }
 
 /// The elements of a view.
-pub(super) struct Decoded<'a, T, S = (), const WORDS: usize = LIST_WORDS> {
+pub(super) struct Decoded<'a, T, S = Spare, const WORDS: usize = LIST_WORDS> {
     elements: Erased<'a, T, S, WORDS>,
     state: S,
     pub(super) indexes: core::ops::Range<usize>,
@@ -123,11 +130,15 @@ where
 {
     type Reads = Eagerly;
     const WIDTH: Option<usize> = width::<E, _>(T::NUMBER);
-    const ELEMENT: Flow = T::FLOW.bytewise();
+    // A bookmark keeps one byte, so none may be fetched early.
+    const ELEMENT: Flow = T::FLOW.apart();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_items(each: E, ctx: C, end: impl ReadEnd, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
-        let (bookmark, rest, empties) = (input.bookmark(), input.rest(), input.reader.notes.empties);
+        let (mut bookmark, rest, empties) = (input.bookmark(), input.rest(), input.reader.notes.empties);
+        if const { T::FLOW.has_bits } {
+            bookmark.bits = Spare::of(input.bits);
+        }
         let was_anchored = input.reader.anchored.replace(false);
         let numbers = match const { width::<E, _>(T::NUMBER) } {
             Some(width) => end.take_numbers(width, input)?.map(|bytes| bytes.len() / width),
@@ -137,18 +148,21 @@ where
             Some(len) => len,
             None => walk::<T, _, _>((each, ctx), end, input, |_, _| {})?,
         };
-        let layout = layout::<E, C>().filter(|_| can_move(empties, input));
+        let layout = layout::<E, C>().filter(|_| !T::FLOW.has_bits && can_move(empties, input));
         input.reader.anchored.set(input.reader.anchored.get() || was_anchored);
         let elements = Erased::new(
             rest,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            move |rest, index, (): &mut ()| {
+            move |rest, index, bits: &mut Spare| {
+                if const { T::FLOW.has_bits } && index == 0 {
+                    *bits = bookmark.bits;
+                }
                 if SMALL {
                     let report = Report::new();
                     let input = bookmark.reread(rest, Careful::<true>(&report));
-                    read_again((each, ctx), index, input).map_err(|_| report.error(0)).ok()
+                    read_again((each, ctx), (index, bits), input).map_err(|_| report.error(0)).ok()
                 } else {
-                    read_again((each, ctx), index, bookmark.reread(rest, Fast)).ok()
+                    read_again((each, ctx), (index, bits), bookmark.reread(rest, Fast)).ok()
                 }
             },
         );
@@ -160,9 +174,15 @@ where
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_again<'de, T: Decode<'de, E::Codec, C>, E: Elements, C>(
     (each, ctx): (E, C),
-    index: usize,
+    (index, bits): (usize, &mut Spare),
     mut input: Input<'de, impl Mode>,
 ) -> Outcome<(T, &'de [u8])> {
     input.element = Element::at(index);
-    Ok((T::read(each.at(index), ctx, &mut input)?, input.rest()))
+    if const { !T::FLOW.has_bits } {
+        return Ok((T::read(each.at(index), ctx, &mut input)?, input.rest()));
+    }
+    input.bits = bits.cursor();
+    let element = T::read(each.at(index), ctx, &mut input)?;
+    *bits = Spare::of(input.bits);
+    Ok((element, input.rest()))
 }

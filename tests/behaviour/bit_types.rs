@@ -1,1 +1,0 @@
-//! Types that are measured in bits.
