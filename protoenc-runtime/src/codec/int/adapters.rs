@@ -30,6 +30,11 @@ macro_rules! like_inner {
         }
 
         #[cfg_attr(not(debug_assertions), inline(always))]
+        fn write_small(self, value: Wide, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+            self.0.write_small(value, ctx, out)
+        }
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn len(self, value: Wide, ctx: C, out: &Output<'_, impl Pass>) -> Outcome<usize> {
             self.0.len(value, ctx, out)
         }

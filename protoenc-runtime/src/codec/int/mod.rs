@@ -39,6 +39,12 @@ pub trait Int<C>: Copy {
     /// Writes an accepted value.
     fn write(self, value: Wide, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome;
 
+    /// The same for a length or a count, which seldom takes more than two bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_small(self, value: Wide, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        self.write(value, ctx, out)
+    }
+
     /// Reads a value. A varint may be as long as `target` needs.
     fn read(self, target: Target, ctx: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide>;
 
