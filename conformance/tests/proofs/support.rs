@@ -40,3 +40,9 @@ pub fn patched(bytes: &[u8], offset: usize, patch: &[u8]) -> Vec<u8> {
     bytes[offset..][..patch.len()].copy_from_slice(patch);
     bytes
 }
+
+/// The bytes that these hex digits stand for. White space is ignored.
+pub fn hex(digits: &str) -> Vec<u8> {
+    let digits: String = digits.split_whitespace().collect();
+    (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap()).collect()
+}
