@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use protoenc::{Computed, DecodeError, Encoded, Endian, Iter, List, WireDecode, WireEncode};
+use protoenc::{Computed, DecodeError, Encoded, Endian, Iter, Lazy, List, WireDecode, WireEncode};
 
 thread_local!(static LOG: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
 
@@ -60,4 +60,12 @@ fn lists_have_their_elements() {
     logs((&names, Endian::Big), &[b"one", b"two"]);
     logs(Iter("one two".split(' ')), &[b"one", b"two"]);
     logs(Encoded::new(&names).unwrap(), &[b"\x02\x03one\x03two"]);
+}
+
+#[test]
+fn a_lazy_list_ends_with_its_error() {
+    #[derive(WireDecode, defmt::Format)]
+    struct Words<'a>(#[wire(len = u8, each(len = u8, max = 77))] Lazy<'a, &'a str>);
+
+    logs(Words::decode_exact(b"\x05\x03one\x63").unwrap(), &[b"one", &99u64.to_le_bytes(), &77u64.to_le_bytes()]);
 }

@@ -6,7 +6,7 @@ use defmt::{Format, Formatter, write};
 
 use crate::error::{Cause, DecodeError, EncodeError, FieldPath, Reason};
 use crate::layout::Endian;
-use crate::types::{Computed, Iter, List};
+use crate::types::{Computed, Iter, Lazy, List};
 
 impl Format for FieldPath {
     #[inline]
@@ -88,6 +88,13 @@ fn list(items: impl Iterator<Item: Format>, f: Formatter<'_>) {
 }
 
 impl<T: Format + Clone> Format for List<'_, T> {
+    fn format(&self, f: Formatter<'_>) {
+        list(self.iter(), f);
+    }
+}
+
+/// Logs each element as a `Result`, since the last may be the error that ends them.
+impl<T: Format + Clone> Format for Lazy<'_, T> {
     fn format(&self, f: Formatter<'_>) {
         list(self.iter(), f);
     }
