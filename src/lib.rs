@@ -27,6 +27,7 @@
 //! | look up `#[wire(...)]` | [`manual::attributes`] |
 //! | encode and decode | [`WireEncode`], [`WireDecode`], [`Source`] |
 //! | handle lists without allocating | [`List`], [`Iter`] |
+//! | use maps, sets, heapless types or your own collection | [`manual::collections`] |
 //! | write a codec | [`FieldEncode`], [`FieldDecode`], [`IntCodec`], [`Checksum`] |
 //!
 //! # Features
@@ -37,6 +38,9 @@
 //! | `alloc` | `Vec`, `String` and the other owned types, `encode_to_vec`, `Encoded` and `explain` |
 //! | `bytes` | `alloc`, `BytesMut` as an output, and `Bytes` fields that share their input |
 //! | `tokio` | `std`, `bytes`, and the `tokio` module with codecs for tokio-util |
+//! | `heapless`, `arrayvec` | those crates' collections and strings as fields, and their byte vectors as outputs |
+//! | `smallvec` | `alloc`, and the same for `SmallVec` |
+//! | `defmt` | `defmt::Format` for the errors, `Computed`, `Endian` and the list types |
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -52,6 +56,8 @@ pub mod manual {
     pub mod guide {}
     #[doc = include_str!("../docs/attributes.md")]
     pub mod attributes {}
+    #[doc = include_str!("../docs/collections.md")]
+    pub mod collections {}
     #[doc = include_str!("../docs/migrating.md")]
     pub mod migrating {}
 }

@@ -6,6 +6,8 @@ mod readme {}
 mod guide {}
 #[doc = include_str!("../docs/attributes.md")]
 mod attributes {}
+#[doc = include_str!("../docs/collections.md")]
+mod collections {}
 #[doc = include_str!("../docs/migrating.md")]
 mod migrating {}
 #[doc = include_str!("../docs/firmware.md")]
