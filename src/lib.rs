@@ -38,7 +38,7 @@
 //! | `alloc` | `Vec`, `String` and the other owned types, `encode_to_vec`, `Encoded` and `explain` |
 //! | `bytes` | `alloc`, `BytesMut` as an output, and `Bytes` fields that share their input |
 //! | `tokio` | `std`, `bytes`, and the `tokio` module with codecs for tokio-util |
-//! | `heapless`, `arrayvec` | those crates' collections and strings as fields, and their byte vectors as outputs |
+//! | `heapless`, `arrayvec` | those crates' collections and strings as fields, and their byte vectors as outputs. heapless needs Rust 1.87 |
 //! | `smallvec` | `alloc`, and the same for `SmallVec` |
 //! | `defmt` | `defmt::Format` for the errors, `Computed`, `Endian` and the list types |
 #![no_std]

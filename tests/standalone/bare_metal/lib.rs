@@ -2,7 +2,7 @@
 //! compare-and-swap and no unaligned access.
 #![no_std]
 
-#[path = "../../../conformance/tests/proofs/mavlink/layout.rs"]
+#[cfg(feature = "mavlink")]
 mod mavlink;
 
 use core::fmt::Write;
@@ -43,16 +43,6 @@ fn answer(request: &[u8], reply: &mut [u8], log: &mut dyn Write) -> Option<usize
 /// Keeps `answer` in the library, so that code is generated for all that it uses.
 #[used]
 static ENTRY: fn(&[u8], &mut [u8], &mut dyn Write) -> Option<usize> = answer;
-
-/// Sends a MAVLink frame on under the next sequence number.
-fn forward(input: &[u8], out: &mut heapless::Vec<u8, 280>) -> Option<usize> {
-    let frame = mavlink::Frame::decode_exact(input).map_err(|error| defmt::println!("{}", error)).ok()?;
-    let frame = mavlink::Frame { seq: frame.seq.wrapping_add(1), ..frame };
-    frame.encode(out).map_err(|error| defmt::println!("{}", error)).ok()
-}
-
-#[used]
-static FORWARD: fn(&[u8], &mut heapless::Vec<u8, 280>) -> Option<usize> = forward;
 
 #[panic_handler]
 fn halt(_: &core::panic::PanicInfo<'_>) -> ! {
