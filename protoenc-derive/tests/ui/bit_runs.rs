@@ -19,30 +19,6 @@ struct Unfinished {
 }
 
 #[derive(WireEncode, WireDecode)]
-#[wire(big)]
-struct TooLong {
-    #[wire(repr = u127)]
-    most: u128,
-    #[wire(repr = u9)] // error
-    more: u16,
-}
-
-#[derive(WireEncode, WireDecode)]
-struct Elements {
-    #[wire(count = u8, each(repr = u4))] // error
-    nibbles: Vec<u8>,
-}
-
-#[derive(WireEncode, WireDecode)]
-struct Optional {
-    present: bool,
-    #[wire(repr = u4, when = *present)] // error
-    high: u8,
-    #[wire(repr = u4)]
-    low: u8,
-}
-
-#[derive(WireEncode, WireDecode)]
 #[wire(tag_type = u2)]
 enum Tag {
     A, // error

@@ -37,7 +37,7 @@ enum Constants {
 #[wire(tag_type = u8)]
 enum Forgetful {
     Known,
-    #[wire(other)] // error
+    #[wire(tags = 1..=5)] // error
     Unknown,
 }
 
