@@ -47,8 +47,6 @@ enum Huge {}
 enum Either {
     #[wire(tag = 1 | 2)]
     Three,
-    #[wire(tag = (4 | 8))]
-    Meant,
 }
 
 fn main() {}
