@@ -69,6 +69,16 @@ pub fn likely_element_of(ty: &Type) -> Option<&Type> {
     element_of(ty).or_else(|| argument(pointee(ty), &others)).or_else(|| element_of(argument(ty, &["SmallVec"])?))
 }
 
+/// The types of the keys and the values of a map that the runtime knows.
+pub fn likely_entry_of(ty: &Type) -> Option<[&Type; 2]> {
+    let ty = Some(pointee(ty))
+        .filter(|ty| is_named(ty, &["BTreeMap", "HashMap", "IndexMap", "FnvIndexMap", "LinearMap"]))?;
+    let PathArguments::AngleBracketed(arguments) = &last_segment(ty)?.arguments else { return None };
+    let mut types =
+        arguments.args.iter().filter_map(|own| if let GenericArgument::Type(ty) = own { Some(ty) } else { None });
+    Some([types.next()?, types.next()?])
+}
+
 /// Whether the type holds numbers that need a byte order.
 pub fn has_wide_numbers(ty: &Type) -> bool {
     match (pointee(ty), element_of(ty)) {

@@ -148,3 +148,23 @@ fn explain_shows_each_entry() {
     let rows: Vec<_> = explanation.rows().iter().map(|row| (row.bytes(), row.field(), row.value())).collect();
     assert_eq!(rows, [(0..1, "Count.0 (count)", "1"), (1..2, "Count.0[0]", "7"), (2..4, "Count.0[0]", "9")]);
 }
+
+#[test]
+fn a_last_element_ends_any_collection() {
+    layouts! {
+        struct Queue(#[wire(last = |byte| byte & 0x80 != 0)] VecDeque<u8>);
+        struct Set(#[wire(last = |byte| byte & 0x80 != 0)] BTreeSet<u8>);
+        struct Short(#[wire(last = |byte| byte & 0x80 != 0)] arrayvec::ArrayVec<u8, 2>);
+        struct Map(#[wire(last = |(key, _)| *key == 9)] BTreeMap<u8, bool>);
+        struct Aliased(#[wire(last = |flag| flag.is_positive())] Flags);
+    }
+    type Flags = heapless::index_set::FnvIndexSet<i8, 2>;
+    both(Aliased([0, 1].into_iter().collect()), b"\0\x01");
+    both(Queue([1, 1, 0x80].into()), b"\x01\x01\x80");
+    both(Set([0x80, 1].into()), b"\x01\x80");
+    both(Map([(9, true), (1, false)].into()), b"\x01\0\x09\x01");
+    refused(Set([0x81, 0x80].into()), Write::Mismatch, "Set.0[0]");
+    refused(Map([(1, false)].into()), Write::Mismatch, "Map.0[0]");
+    malformed::<Set>(b"\x01\x01", Read::RepeatedKey, "Set.0[1]", 1);
+    malformed::<Short>(b"\x01\x01", Read::TooLong, "Short.0", 2);
+}

@@ -77,10 +77,15 @@ impl Fields<'_> {
         Code::inferred(made, None)
     }
 
-    pub fn predicate(self, Predicate { element, function }: &Predicate) -> Code {
+    pub fn predicate(self, Predicate { element, entry, function }: &Predicate) -> Code {
         let (element, answer) =
             (or_inferred(element.as_ref()), self.with_names(function, &call(function, &quote!(__element))));
-        Code::inferred(quote!(__p::predicate::<#element, _>(move |__element| #answer)), None)
+        let predicate = match entry {
+            Some([key, value]) if self.emitter.decodes() => quote!(pair_predicate::<#key, #value>),
+            Some([key, value]) => quote!(entry_predicate::<#key, #value>),
+            None => quote!(predicate::<#element, _>),
+        };
+        Code::inferred(quote!(__p::#predicate(move |__element| #answer)), None)
     }
 
     /// `ask` of a reference to what is sent for a field: the value inside its options and after its conversions, which

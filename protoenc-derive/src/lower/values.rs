@@ -33,6 +33,12 @@ pub fn leading_int(codec: &mut Codec) -> Option<&mut Int> {
     if let Codec::Len(int, ..) | Codec::Counted(int, ..) | Codec::Repr(int) = codec { Some(int) } else { None }
 }
 
+/// Whether it is a closure that does not name the type of its argument.
+fn is_untyped_closure(written: &syn::Expr) -> bool {
+    let syn::Expr::Closure(closure) = expr::bare(written) else { return false };
+    !matches!(closure.inputs.first(), Some(syn::Pat::Type(_)))
+}
+
 impl Lowering<'_> {
     /// A closure, which sees what any expression does, or the path of a function.
     fn function(&self, written: &syn::Expr, scope: Scope<'_>) -> Expr {
@@ -44,8 +50,18 @@ impl Lowering<'_> {
     }
 
     pub(super) fn predicate(&self, written: &syn::Expr, around: &Around<'_>) -> Predicate {
-        let element = around.ty.as_ref().and_then(spelling::likely_element_of).cloned();
-        Predicate { element, function: self.function(written, around.scope) }
+        let list = around.ty.as_ref();
+        let entry = list.and_then(spelling::likely_entry_of).map(|types| types.map(Type::clone));
+        let spelt = list.and_then(spelling::likely_element_of).cloned();
+        let element = spelt.or_else(|| self.item_of(list.filter(|_| is_untyped_closure(written))?));
+        Predicate { element, entry, function: self.function(written, around.scope) }
+    }
+
+    /// Asks a collection for the type of its elements. An `Iter` or a bare parameter could not answer.
+    fn item_of(&self, list: &Type) -> Option<Type> {
+        let is_parameter = spelling::word(list).is_some() && tokens::is_generic(list, self.generics);
+        let can_answer = !is_parameter && !spelling::is_named(list, &["Iter"]);
+        can_answer.then(|| syn::parse_quote!(<#list as __p::CollectionEncode>::Item))
     }
 
     fn via(&self, wire: &Type, attrs: &Attrs, around: &Around<'_>, inner: Codec) -> Codec {

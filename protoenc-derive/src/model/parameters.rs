@@ -87,6 +87,8 @@ pub struct Conversion {
 pub struct Predicate {
     /// The element's type, as far as the list's spelling tells.
     pub element: Option<Type>,
+    /// The types of the key and the value instead, if the list is spelt as a map.
+    pub entry: Option<[Type; 2]>,
     pub function: Expr,
 }
 

@@ -4,12 +4,24 @@ use core::any::TypeId;
 
 use super::limits::Limit;
 use super::prelude::*;
-use super::{DecodeItems, Eagerly, Elements, EncodeItems, Identified, ReadEnd, count_of};
+use super::{DecodeItems, Eagerly, Elements, EncodeItems, Identified, Pair, ReadEnd, count_of};
 
 /// Gives a closure the type of its argument.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn predicate<T: ?Sized, F: Fn(&T) -> bool + Copy>(is_last: F) -> F {
     is_last
+}
+
+/// The same for a map that is encoded. The closure gets a key and a value as a map's iterator gives them.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn entry_predicate<A, B>(is_last: impl Fn((&A, &B)) -> bool + Copy) -> impl Fn(&Pair<'_, A, B>) -> bool + Copy {
+    move |entry| is_last((entry.0, entry.1))
+}
+
+/// The same for a map that is decoded.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn pair_predicate<A, B>(is_last: impl Fn((&A, &B)) -> bool + Copy) -> impl Fn(&(A, B)) -> bool + Copy {
+    move |(key, value)| is_last((key, value))
 }
 
 /// A list that ends with the first element for which `F` holds.

@@ -41,7 +41,7 @@ pub use int::{
     Ascii, Canonical, Except, Fixed, FromInt, Int, Integer, Leb128, LenEnc, Quic, Tagged, Target, Widen, ZigZag,
     convert,
 };
-pub use last::{Last, predicate};
+pub use last::{Last, entry_predicate, pair_predicate, predicate};
 pub use length::{Len, LenIs, Rest};
 pub use limits::Limits;
 pub(crate) use list::{

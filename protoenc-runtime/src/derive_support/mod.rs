@@ -30,6 +30,7 @@ pub use validate::Validator;
 pub use via::{Converted, Custom, Failure, FromWire, IntoOwned, IntoWire, Lend, Standard, Via, Wordless, apply};
 
 pub use crate::codec::*;
+pub use crate::collections::CollectionEncode;
 pub use crate::custom::{Checksum, IntCodec, UserInt, With};
 pub use crate::decode::{Borrowing, Decode, DecodeAnywhere, Input, Mode, Shown, ViaDebug, ViaNothing, WireDecode};
 pub use crate::encode::{Encode, EncodeAnywhere, Output, Pass, WireEncode};

@@ -133,3 +133,19 @@ fn nothing_is_allocated() {
     });
     assert_eq!(counted.count_total, 0);
 }
+
+#[test]
+fn they_take_fill_and_utf16() {
+    layouts! {
+        struct Spaces(#[wire(padded = 4, fill = b' ')] String<2>);
+        struct Bytes(#[wire(padded = 4, fill = b' ')] ArrayVec<u8, 2>);
+        #[wire(big)]
+        struct Wide<T>(#[wire(utf16, len = u8)] T);
+    }
+    both(Spaces(String::<2>::try_from("ab").unwrap()), b"ab  ");
+    both(Bytes(ArrayVec::from(*b"ab")), b"ab  ");
+    both(Wide(ArrayString::<2>::from("é").unwrap()), b"\x02\0\xe9");
+    malformed::<Spaces>(b"abc ", Read::TooLong, "Spaces.0", 0);
+    malformed::<Bytes>(b"abc ", Read::TooLong, "Bytes.0", 0);
+    malformed::<Wide<String<1>>>(b"\x02\0\xe9", Read::TooLong, "Wide.0", 1);
+}

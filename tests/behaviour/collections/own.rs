@@ -96,6 +96,16 @@ fn they_take_every_end() {
 }
 
 #[test]
+fn they_take_fill_and_a_last_element() {
+    layouts! {
+        struct Bits(#[wire(last = |bit| bit.is_power_of_two())] BitSet, #[wire(padded = 2, fill = 0xff)] BitSet);
+        struct Spaces<'a>(#[wire(padded = 4, fill = b' ')] Word<'a>);
+    }
+    both(Bits(BitSet(0b11000), BitSet(1)), b"\x03\x04\0\xff");
+    both(Spaces(Word("hi")), b"hi  ");
+}
+
+#[test]
 fn their_errors_get_a_path_and_an_offset() {
     let error = Count::<BitSet>::decode(b"\x02\x01\x40").unwrap_err();
     assert_eq!(error.to_string(), "Count.0[1]: there is no bit 64, at byte 2");
