@@ -1,12 +1,15 @@
 //! Collections other than `Vec`.
 
 mod capacities;
+#[cfg(feature = "heapless")]
+mod heapless;
 mod own;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use allocation_counter::measure;
+use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
 use crate::support::*;
@@ -91,7 +94,6 @@ fn a_repeated_key_is_refused_where_it_stands() {
     malformed::<Len<HashSet<u16>>>(b"\x04\0\x01\0\x01", Read::RepeatedKey, "Len.0[1]", 3);
     malformed::<Until<BTreeMap<u8, u8>>>(b"\x01\x02\x01\x03", Read::RepeatedKey, "Until.0[1]", 2);
     malformed::<Count<HashMap<u8, u8>>>(b"\x09\x01\x02\x01\x02", Read::RepeatedKey, "Count.0[1]", 3);
-    malformed::<Count<heapless::LinearMap<u8, u8, 2>>>(b"\x02\x01\x02\x01\x02", Read::RepeatedKey, "Count.0[1]", 3);
 }
 
 #[test]
@@ -113,11 +115,11 @@ fn a_type_can_contain_itself_through_a_collection() {
     layouts! {
         struct Trie(#[wire(count = u8)] BTreeMap<u8, Trie>);
         struct Queue(#[wire(len = u8)] VecDeque<Queue>);
-        struct Pair(#[wire(len = u8)] heapless::Vec<Box<Pair>, 2>);
+        struct Pair(#[wire(len = u8)] ArrayVec<Box<Pair>, 2>);
     }
     both(Trie([(7, Trie([].into()))].into()), b"\x01\x07\0");
     both(Queue([Queue([].into())].into()), b"\x01\0");
-    both(Pair([Box::new(Pair(heapless::Vec::new()))].into()), b"\x01\0");
+    both(Pair([Box::new(Pair(ArrayVec::new()))].into_iter().collect()), b"\x01\0");
     assert_eq!(Trie::decode(&[1; 1000]).unwrap_err().kind(), Read::TooDeep);
 }
 
@@ -154,12 +156,12 @@ fn a_last_element_ends_any_collection() {
     layouts! {
         struct Queue(#[wire(last = |byte| byte & 0x80 != 0)] VecDeque<u8>);
         struct Set(#[wire(last = |byte| byte & 0x80 != 0)] BTreeSet<u8>);
-        struct Short(#[wire(last = |byte| byte & 0x80 != 0)] arrayvec::ArrayVec<u8, 2>);
+        struct Short(#[wire(last = |byte| byte & 0x80 != 0)] ArrayVec<u8, 2>);
         struct Map(#[wire(last = |(key, _)| *key == 9)] BTreeMap<u8, bool>);
         struct Aliased(#[wire(last = |flag| flag.is_positive())] Flags);
     }
-    type Flags = heapless::index_set::FnvIndexSet<i8, 2>;
-    both(Aliased([0, 1].into_iter().collect()), b"\0\x01");
+    type Flags = VecDeque<i8>;
+    both(Aliased([0, 1].into()), b"\0\x01");
     both(Queue([1, 1, 0x80].into()), b"\x01\x01\x80");
     both(Set([0x80, 1].into()), b"\x01\x80");
     both(Map([(9, true), (1, false)].into()), b"\x01\0\x09\x01");

@@ -4,6 +4,7 @@
 mod copies;
 mod fickle;
 mod readers;
+mod vectors;
 mod writers;
 
 use bytes::BytesMut;
