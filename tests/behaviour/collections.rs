@@ -170,3 +170,15 @@ fn a_last_element_ends_any_collection() {
     malformed::<Set>(b"\x01\x01", Read::RepeatedKey, "Set.0[1]", 1);
     malformed::<Short>(b"\x01\x01", Read::TooLong, "Short.0", 2);
 }
+
+#[test]
+fn a_varint_length_covers_a_map_of_any_size() {
+    layouts! {
+        struct Varint(#[wire(len = leb128)] BTreeMap<u8, Len<String>>);
+    }
+    for (count, prefix) in [(0, &b"\0"[..]), (42, b"\x7e"), (43, b"\x81\x01")] {
+        let entries = (0..count).flat_map(|key| [key, 1, b'x']);
+        let bytes: Vec<_> = prefix.iter().copied().chain(entries).collect();
+        both(Varint((0..count).map(|key| (key, Len("x".into()))).collect()), &bytes);
+    }
+}

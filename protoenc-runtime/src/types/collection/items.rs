@@ -55,6 +55,9 @@ fn write_counted<T: Encode<E::Codec, C>, E: Elements, C: Copy>(
     if const { T::SHAPE.fixed } && out.sizes() {
         return out.add(count.saturating_mul(T::SHAPE.min)).map(|()| count);
     }
+    if out.is_glance() {
+        return Ok(count);
+    }
     let written = write_each::<T, _, _, _>(items.by_ref().take(count), codec, end, out)?;
     out.confirm_always(written == count && items.next().is_none()).map(|()| count)
 }
