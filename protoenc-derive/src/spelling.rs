@@ -107,14 +107,7 @@ pub fn entry_of(ty: &Type) -> Option<[&Type; 2]> {
     if let Some(Type::Tuple(pair)) = likely_element_of(ty).map(bare) {
         return Some([pair.elems.first()?, pair.elems.last()?]);
     }
-    let maps = ["BTreeMap", "HashMap", "LinearMap", "IndexMap", "FnvIndexMap"];
-    let PathArguments::AngleBracketed(all) =
-        &last_segment(pointee(ty)).filter(|_| is_named(pointee(ty), &maps))?.arguments
-    else {
-        return None;
-    };
-    let mut types = all.args.iter().filter_map(|own| if let GenericArgument::Type(ty) = own { Some(ty) } else { None });
-    Some([types.next()?, types.next()?])
+    likely_entry_of(ty)
 }
 
 /// The `N` of a `[u8; N]`, if that is a literal.

@@ -15,18 +15,21 @@ impl Rivals {
     /// The offset up to which a reader has to look at `message` to judge all the magics. It may be past the end.
     pub(crate) fn reach(self, message: &[u8]) -> usize {
         let bytes = message.get(self.start..).unwrap_or_default();
-        let looks = self.magics.iter().map(|magic| magic.len().min(shared_len(magic, bytes) + 1));
+        let looks = self.applying().map(|magic| magic.len().min(shared_len(magic, bytes) + 1));
         self.start + looks.max().unwrap_or(0)
     }
 
     /// Whether a reader of `message` would find one of the magics.
     pub(crate) fn win(self, message: &[u8]) -> bool {
         let bytes = message.get(self.start..).unwrap_or_default();
-        let applies = |index: usize| index >= 32 || self.ruled_out >> index & 1 == 0;
-        self.magics
-            .iter()
-            .enumerate()
-            .any(|(index, magic)| applies(index) && !magic.is_empty() && bytes.starts_with(magic))
+        self.applying().any(|magic| !magic.is_empty() && bytes.starts_with(magic))
+    }
+
+    /// The magics whose variants are not ruled out.
+    #[inline]
+    fn applying(self) -> impl Iterator<Item = &'static [u8]> {
+        let applies = move |(index, _): &(usize, _)| *index >= 32 || self.ruled_out >> index & 1 == 0;
+        self.magics.iter().copied().enumerate().filter(applies).map(|(_, magic)| magic)
     }
 }
 
