@@ -297,8 +297,13 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, L: Limit, K, C> Decode<'de, LenIs<A, 
 #[derive(Clone, Copy, Default)]
 pub struct Rest<Kept, L, K>(pub Kept, pub L, pub K);
 
+/// It may start inside a byte, unless limits count its bytes.
+const fn rest_flow<L: Limit>(value: Flow) -> Flow {
+    (if L::NONE { value.apart() } else { Flow::BYTES.then(value) }).then(Flow::FILL)
+}
+
 impl<T: Encode<K, C> + ?Sized, Kept: Amount, L: Limit, K, C> Encode<Rest<Kept, L, K>, C> for T {
-    const FLOW: Flow = T::FLOW.apart().then(Flow::FILL);
+    const FLOW: Flow = rest_flow::<L>(T::FLOW);
     const SHAPE: Shape = T::SHAPE.or_more();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -310,7 +315,7 @@ impl<T: Encode<K, C> + ?Sized, Kept: Amount, L: Limit, K, C> Encode<Rest<Kept, L
 }
 
 impl<'de, T: Decode<'de, K, C>, Kept: Amount, L: Limit, K, C> Decode<'de, Rest<Kept, L, K>, C> for T {
-    const FLOW: Flow = T::FLOW.apart().then(Flow::FILL);
+    const FLOW: Flow = rest_flow::<L>(T::FLOW);
     const SHAPE: Shape = T::SHAPE.or_more();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
