@@ -94,9 +94,10 @@ impl Run {
         }
         let is_only_an_int = attrs.has(REPR) && !attrs.has(LENGTHS | ENDS);
         let has_ints = elements(attrs).any(|element| first_int(element).is_some());
+        let may_be_bits = attrs.has(COUNT | REPR) || (self.joins && !spelling::is_built_in(ty));
         if self.is_open()
             && !is_only_an_int
-            && (opaque || self.follows_opaque || has_ints || attrs.has(LEN) && attrs.has(COUNT | REPR))
+            && (opaque || self.follows_opaque || has_ints || attrs.has(LEN) && may_be_bits)
         {
             return true;
         }

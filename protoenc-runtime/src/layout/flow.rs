@@ -153,7 +153,11 @@ impl Flow {
 
     /// Whether zeros may have to follow it, where it is all of a message or of a length.
     pub(crate) const fn needs_fill(&self) -> bool {
-        assert!(self.ends[0] != 0, "this `bits` type cannot start on a byte boundary, so it cannot stand alone");
+        assert!(
+            self.ends[0] != 0,
+            "this `bits` type cannot stand alone: if it starts on a byte boundary, a field that needs one does not. \
+             Give that field `align = 1`, or put `pad = uN` before its length"
+        );
         self.has_bits
     }
 

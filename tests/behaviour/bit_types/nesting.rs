@@ -16,6 +16,9 @@ layouts! {
     struct Sandwich(Five, #[wire(repr = u3)] u8, #[wire(repr = u5)] u8, Eleven);
 
     #[wire(big)]
+    struct Measured(#[wire(len = u12)] Five, #[wire(repr = u4)] u8);
+
+    #[wire(big)]
     struct Aligned(#[wire(align_after = 1)] Five, Eleven, #[wire(align = 4)] u8);
 
     #[wire(bits, big, magic = b"M")]
@@ -150,4 +153,9 @@ fn exp_golomb_codes() {
     refused(Golomb(u64::MAX, 0), Write::OutOfRange, "Golomb.0");
     refused(Golomb(0, i64::MIN), Write::OutOfRange, "Golomb.1");
     malformed::<Golomb>(&[0; 8], Read::OutOfRange, "Golomb.0", 0);
+}
+
+#[test]
+fn a_narrow_length_may_stand_before_a_bits_type() {
+    both(Measured(Five(-11), 1), &top("000000000001 10101 000 0001"));
 }
