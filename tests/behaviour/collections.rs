@@ -182,3 +182,37 @@ fn a_varint_length_covers_a_map_of_any_size() {
         both(Varint((0..count).map(|key| (key, Len("x".into()))).collect()), &bytes);
     }
 }
+
+#[test]
+fn keys_and_values_take_attributes() {
+    layouts! {
+        struct Named<L>(#[wire(count = u8, each_key(cstr), each_value(repr = u8))] L);
+        struct Framed(#[wire(count = u8, each(len = u8), each_value(cstr))] BTreeMap<u8, String>);
+    }
+    both(Named(BTreeMap::from([("b", 2u32), ("a", 1)])), b"\x02a\0\x01b\0\x02");
+    both(Named(vec![("b", 2u32), ("b", 1)]), b"\x02b\0\x02b\0\x01");
+    both(Framed([(7, "a".into())].into()), b"\x01\x03\x07a\0");
+    refused(Named(HashMap::from([("a", 256u32)])), Write::OutOfRange, "Named.0[0]");
+}
+
+#[test]
+fn elements_may_be_narrower_than_a_byte() {
+    layouts! {
+        #[wire(big, bits)]
+        struct Nibbles(#[wire(count = u4, each(repr = u4))] ArrayVec<u8, 3>);
+        #[wire(big, bits)]
+        struct Set(#[wire(count = u4, each(repr = u4))] BTreeSet<u8>);
+        #[wire(big, bits)]
+        struct Map(#[wire(count = u8, each_key(repr = u3), each_value(repr = u1))] BTreeMap<u8, bool>);
+        #[wire(big)]
+        struct Filled(#[wire(len = u8, each(repr = u4))] ArrayVec<u8, 2>);
+    }
+    both(Nibbles([7, 8, 9].into()), b"\x37\x89");
+    both(Set([9, 7].into()), b"\x27\x90");
+    both(Map([(1, true), (7, false)].into()), b"\x02\x3e");
+    both(Filled([7, 8].into()), b"\x01\x78");
+    assert_eq!(Nibbles::decode(b"\x40").unwrap_err().kind(), Read::TooLong);
+    assert_eq!(Filled::decode(b"\x02\x78\x9a").unwrap_err().kind(), Read::TooLong);
+    let error = Set::decode(b"\x37\x87").unwrap_err();
+    assert_eq!(error.to_string(), "Set.0[2]: the key is repeated, at byte 1, bit 4");
+}
