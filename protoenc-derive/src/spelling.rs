@@ -43,6 +43,14 @@ fn argument<'t>(ty: &'t Type, names: &[&str]) -> Option<&'t Type> {
     arguments.args.iter().find_map(|argument| if let GenericArgument::Type(ty) = argument { Some(ty) } else { None })
 }
 
+/// How many generic arguments it has. The `Vec` and the `String` of heapless have more than the standard ones.
+fn arity(ty: &Type) -> usize {
+    match last_segment(ty).map(|segment| &segment.arguments) {
+        Some(PathArguments::AngleBracketed(arguments)) => arguments.args.len(),
+        _ => 0,
+    }
+}
+
 fn pointee(ty: &Type) -> &Type {
     match (bare(ty), argument(ty, &["Box", "Rc", "Arc", "Cow"])) {
         (Type::Reference(reference), _) => pointee(&reference.elem),
@@ -59,13 +67,13 @@ pub fn element_of(ty: &Type) -> Option<&Type> {
     match pointee(ty) {
         Type::Array(array) => Some(&array.elem),
         Type::Slice(slice) => Some(&slice.elem),
-        ty => argument(ty, &["Vec", "List", "Lazy"]),
+        ty => argument(ty, &["List", "Lazy"]).or_else(|| argument(ty, &["Vec"]).filter(|_| arity(ty) == 1)),
     }
 }
 
 /// As [`element_of`], but also for collections that a feature may have to be on for.
 pub fn likely_element_of(ty: &Type) -> Option<&Type> {
-    let others = ["VecDeque", "BTreeSet", "HashSet", "ArrayVec", "Deque"];
+    let others = ["Vec", "VecDeque", "BTreeSet", "HashSet", "ArrayVec", "Deque"];
     element_of(ty).or_else(|| argument(pointee(ty), &others)).or_else(|| element_of(argument(ty, &["SmallVec"])?))
 }
 
@@ -151,7 +159,8 @@ pub fn is_text(ty: &Type) -> bool {
     match referent(ty) {
         Some(Type::Slice(slice)) => is_named(&slice.elem, &["u8"]),
         Some(referent) => is_named(referent, &["str"]),
-        None => is_named(ty, &["String"]) || argument(ty, &["Vec"]).is_some_and(|element| is_named(element, &["u8"])),
+        None if is_named(ty, &["String"]) => arity(ty) == 0,
+        None => arity(ty) == 1 && argument(ty, &["Vec"]).is_some_and(|element| is_named(element, &["u8"])),
     }
 }
 

@@ -4,6 +4,9 @@ use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Generics, Ident};
 
+/// The lifetime of a context that borrows for none of its type's lifetimes.
+pub const CTX_LIFETIME: &str = "__context";
+
 /// Whether any identifier in `tokens` is `wanted`.
 pub fn mentions(tokens: &dyn ToTokens, wanted: &dyn Fn(&Ident) -> bool) -> bool {
     tokens.to_token_stream().into_iter().any(|token| match token {
@@ -53,35 +56,57 @@ pub fn replace_self(tokens: TokenStream, name: &Ident) -> TokenStream {
 /// The tokens with the lifetimes of the `impl` made `'static`, for use outside it.
 pub fn with_static_lifetimes(tokens: TokenStream, generics: &Generics) -> TokenStream {
     map_idents(tokens, &|ident, is_lifetime| {
-        let is_declared = || ident == "de" || generics.lifetimes().any(|param| param.lifetime.ident == ident);
+        let is_declared = || {
+            ident == "de" || ident == CTX_LIFETIME || generics.lifetimes().any(|param| param.lifetime.ident == ident)
+        };
         if is_lifetime && is_declared() { Ident::new("static", ident.span()) } else { ident }
     })
 }
 
-/// The type with `name` for each lifetime that it leaves out, as `&str` and `Name<'_>` do. `None` if there is none.
+/// The tokens with the lifetime `name` for each that `is_replaced`.
+pub fn replace_lifetimes(tokens: TokenStream, name: &str, is_replaced: &dyn Fn(&Ident) -> bool) -> TokenStream {
+    map_idents(tokens, &|ident, is_lifetime| {
+        if is_lifetime && is_replaced(&ident) { Ident::new(name, ident.span()) } else { ident }
+    })
+}
+
+/// The type with the lifetime `name` for each that it leaves out, as `&str` and `Name<'_>` do. `None` if there is none.
 pub fn with_lifetime(ty: &syn::Type, name: &str) -> Option<TokenStream> {
-    fn fill(tokens: TokenStream, lifetime: &syn::Lifetime, found: &mut bool) -> TokenStream {
-        let (mut filled, mut tokens) = (TokenStream::new(), tokens.into_iter().peekable());
-        let is = |token: &TokenTree, wanted| matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted);
-        while let Some(token) = tokens.next() {
-            if let TokenTree::Group(group) = &token {
-                Group::new(group.delimiter(), fill(group.stream(), lifetime, found)).to_tokens(&mut filled);
-                continue;
-            }
-            let is_unnamed = is(&token, '\'') && tokens.next_if(|next| next.to_string() == "_").is_some();
-            if !is_unnamed {
-                token.to_tokens(&mut filled);
-            }
-            if is_unnamed || (is(&token, '&') && !tokens.peek().is_some_and(|next| is(next, '\''))) {
-                lifetime.to_tokens(&mut filled);
-                *found = true;
-            }
+    with_one_lifetime(ty, name, &|_| true)
+}
+
+/// The same, also for the named ones but those that `is_kept`.
+pub fn with_one_lifetime(ty: &syn::Type, name: &str, is_kept: &dyn Fn(&Ident) -> bool) -> Option<TokenStream> {
+    let tokens = ty.to_token_stream();
+    // The signature of a function binds its own lifetimes, so only a reference to one is left.
+    let binds = mentions(ty, &|ident| ["fn", "Fn", "FnMut", "FnOnce", "for"].iter().any(|word| ident == word));
+    let (open, bound): (TokenStream, TokenStream) = if binds {
+        let syn::Type::Reference(syn::TypeReference { and_token, lifetime, elem, .. }) = ty else { return None };
+        (quote::quote!(#and_token #lifetime), elem.to_token_stream())
+    } else {
+        (tokens.clone(), TokenStream::new())
+    };
+    let named = replace_lifetimes(spell_out_lifetimes(open), name, &|ident| ident == "_" || !is_kept(ident));
+    let named = quote::quote!(#named #bound);
+    let bare = |tokens: &TokenStream| tokens.to_string().replace(' ', "");
+    (bare(&named) != bare(&tokens)).then_some(named)
+}
+
+/// Gives each `&` that has no lifetime a `'_`.
+fn spell_out_lifetimes(tokens: TokenStream) -> TokenStream {
+    let (mut spelt, mut tokens) = (TokenStream::new(), tokens.into_iter().peekable());
+    let is = |token: &TokenTree, wanted| matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted);
+    while let Some(token) = tokens.next() {
+        if let TokenTree::Group(group) = &token {
+            Group::new(group.delimiter(), spell_out_lifetimes(group.stream())).to_tokens(&mut spelt);
+            continue;
         }
-        filled
+        token.to_tokens(&mut spelt);
+        if is(&token, '&') && !tokens.peek().is_some_and(|next| is(next, '\'')) {
+            syn::Lifetime::new("'_", Span::call_site()).to_tokens(&mut spelt);
+        }
     }
-    let mut found = false;
-    let filled = fill(ty.to_token_stream(), &syn::Lifetime::new(name, Span::call_site()), &mut found);
-    found.then_some(filled)
+    spelt
 }
 
 /// The spans of the first and the last token.

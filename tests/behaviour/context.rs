@@ -98,3 +98,68 @@ fn a_fixed_size_around_a_value_hides_none_of_its_checks() {
     refused(Given(texts("long")), Write::Mismatch, "Given.0[1]");
     refused(Padded(vec![12, 123]), Write::TooLong, "Padded.0[1]");
 }
+
+#[test]
+fn a_context_can_borrow_from_an_earlier_field() {
+    #[derive(Clone, Copy)]
+    struct Sizes<'s>(&'s [u8]);
+    layouts! {
+        struct Header { size: u8 }
+        #[wire(ctx = &Header)] struct Text<'a>(#[wire(len_is = ctx.size)] &'a str);
+        #[wire(ctx = &'h Header, tag_type = u8)] enum Body<'a, T> { Texts([Text<'a>; 2], T) }
+        #[wire(ctx = Sizes<'_>)] struct Sized(#[wire(count_is = ctx.0[0])] Vec<u8>);
+        struct Packet<'a, T> {
+            header: Header,
+            #[wire(ctx = header)] body: Body<'a, T>,
+            sizes: [u8; 1],
+            #[wire(ctx = Sizes(sizes))] sized: Sized,
+        }
+        #[wire(ctx = fn(&u8) -> bool)] struct Asks(u8, #[wire(when = Some(_0).is_some_and(ctx))] u8);
+    }
+    let body = Body::Texts([Text("ab"), Text("cd")], 9_u8);
+    both(Packet { header: Header { size: 2 }, body, sizes: [1], sized: Sized(vec![7]) }, b"\x02\0abcd\x09\x01\x07");
+    both_with::<fn(&u8) -> bool, _>(|first| *first == 1, Asks(1, 2), &[1, 2]);
+
+    let (header, mut out, mut slice) = (Header { size: std::hint::black_box(1) }, Vec::new(), [0]);
+    assert_eq!(Text("a").encode_to_vec_with(&header).unwrap(), b"a");
+    assert_eq!(Text("b").encoded_len_with(&header), Ok(1));
+    assert_eq!((Text("c").encode_with(&header, &mut out), &*out), (Ok(1), &b"c"[..]));
+    assert_eq!((Text("d").encode_to_slice_with(&header, &mut slice), slice), (Ok(1), *b"d"));
+    assert_eq!(Text("ab").encode_to_vec_with(&header).unwrap_err().path().to_string(), "Text.0");
+    assert_eq!(Text::decode_exact_with(&header, b"e"), Ok(Text("e")));
+}
+
+#[test]
+fn a_generic_list_takes_a_context_for_each_index() {
+    use protoenc::{Endian, Iter, List};
+    layouts! {
+        #[wire(ctx = Endian, endian = ctx)] struct Word(u16);
+        #[wire(ctx = &[Endian])] struct Any<L>(#[wire(count = u8, each(ctx = ctx[index]))] L);
+        #[wire(ctx = [Endian; 2])] struct Each<T>(#[wire(count = u8, each(ctx = ctx[index]))] Vec<T>);
+        struct Stairs<L>(#[wire(count = u8, each(len_is = index))] L);
+    }
+    const ORDERS: [Endian; 2] = [Endian::Big, Endian::Little];
+    let (words, bytes) = ([Word(1), Word(2)], &[2, 0, 1, 2, 0]);
+    both_with(ORDERS, Each(words.to_vec()), bytes);
+    both_with(&ORDERS[..], Any(words.to_vec()), bytes);
+    both_with(&ORDERS[..], Any(List::new(&words)), bytes);
+    writes_with(&ORDERS[..], &Any(Iter(words.iter())), bytes);
+    both(Stairs(vec!["", "a"]), b"\x02a");
+}
+
+#[test]
+fn a_decoder_may_be_written_for_the_lifetime_of_the_input_alone() {
+    struct Two;
+    impl<'de, C> protoenc::FieldDecode<'de, &'de str, C> for Two {
+        fn decode(_: C, reader: &mut protoenc::Reader<'de>) -> Result<&'de str, protoenc::DecodeError> {
+            std::str::from_utf8(reader.take_bytes(2)?).map_err(|_| protoenc::DecodeError::custom("not text"))
+        }
+    }
+    #[derive(WireDecode, Debug, PartialEq)]
+    struct Codes<'a>(
+        #[wire(with = Two)] &'a str,
+        #[wire(count = u8, each(with = Two, flag = u8, ctx = index))] Vec<Option<&'a str>>,
+        #[wire(count = u8, each(with = Two))] protoenc::List<'a, &'a str>,
+    );
+    reads(b"en\x01\x01de\x01fr", Codes("en", vec![Some("de")], (&["fr"]).into()));
+}

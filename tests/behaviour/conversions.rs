@@ -148,6 +148,21 @@ fn elements_and_the_values_in_options_are_converted() {
 }
 
 #[test]
+fn the_elements_of_a_borrowing_list_can_be_sent_as_borrowing_types() {
+    #[derive(Clone, Debug, PartialEq)]
+    struct Wrapped<T>(T);
+    layouts! {
+        struct Lists<'a>(
+            #[wire(count = u8, each(via = List<'a, u8>, into = |own| own.0, from = Wrapped, len = u8))]
+            List<'a, Wrapped<List<'a, u8>>>,
+            #[wire(count = u8, each(last = |word| word.is_empty(), each(cstr)))] List<'a, List<'a, &'a str>>,
+        );
+    }
+    let (bytes, words) = ([Wrapped(List::new(&[7]))], [List::new(&["a", ""])]);
+    both(Lists(List::new(&bytes), List::new(&words)), b"\x01\x01\x07\x01a\0\0");
+}
+
+#[test]
 fn computed_fields_describe_the_wire_type() {
     fn hex(digits: &str) -> Option<Vec<u8>> {
         digits.chars().map(|digit| digit.to_digit(16).map(|digit| digit as u8)).collect()

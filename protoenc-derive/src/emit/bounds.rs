@@ -22,6 +22,12 @@ impl Emitter<'_> {
         if self.decodes() { quote!(__p::FromInt) } else { quote!(__p::ToInt) }
     }
 
+    fn field_bound(self, ty: &dyn ToTokens, codec: &TokenStream) -> TokenStream {
+        let needed = self.field_trait(codec, &self.ctx_type());
+        let borrows = mentions(codec, &|ident| ident == "__field").then(|| quote!(for<'__field>));
+        quote!(#ty: #borrows #needed)
+    }
+
     pub(super) fn tag_holder_bounds(self, data: &Enum) -> Vec<TokenStream> {
         let (integer, holders) = (self.integer_trait(), data.variants.iter().filter(|variant| variant.holds_tag()));
         let types = holders.map(|variant| &variant.body.fields[0].ty).filter(|ty| self.has_type_parameter(ty));
@@ -114,15 +120,14 @@ impl Fields<'_> {
         }
         for part in &self.body.parts {
             let (PartKind::Value(codec), Some(field)) = (&part.kind, part.field) else { continue };
-            let (ty, code, ctx) = (self.wire_type(field), probe.codec(codec, part.field), emitter.ctx_type());
+            let (ty, code) = (self.wire_type(field), probe.codec(codec, part.field));
             let via = codec
                 .layers()
                 .find_map(|layer| if let Codec::Via(via, inner) = layer { Some((via, inner)) } else { None });
             let wire = via.map(|(via, _)| via.wire.to_token_stream());
             match code.bound().filter(|_| !is_recursive(&quote!(#ty #wire))) {
                 Some(codec) if emitter.has_type_parameter(&quote!(#ty #codec)) => {
-                    let needed = emitter.field_trait(codec, &ctx);
-                    bounds.push(quote!(#ty: #needed));
+                    bounds.push(emitter.field_bound(&ty, codec));
                 }
                 Some(_) => {}
                 None => match via {
@@ -148,11 +153,8 @@ impl Fields<'_> {
         }
         let is_recursive = mentions(wire, &|ident| ident == "Self" || *ident == emitter.layout.ident);
         let code = self.codec(inner, None);
-        match code.bound().filter(|_| !is_recursive && with_lifetime(wire, "'_").is_none()) {
-            Some(codec) if emitter.has_type_parameter(wire) => {
-                let needed = emitter.field_trait(codec, &emitter.ctx_type());
-                bounds.push(quote!(#wire: #needed));
-            }
+        match code.bound().filter(|_| !is_recursive && with_lifetime(wire, "static").is_none()) {
+            Some(codec) if emitter.has_type_parameter(wire) => bounds.push(emitter.field_bound(wire, codec)),
             Some(_) => {}
             None => inexact.push((wire.to_token_stream(), self.innermost_bound(inner))),
         }

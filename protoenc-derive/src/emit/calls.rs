@@ -5,7 +5,8 @@ use quote::quote;
 
 use super::code::Code;
 use super::fields::Fields;
-use crate::model::PartKind;
+use crate::model::{Codec, PartKind};
+use crate::tokens::{mentions, replace_lifetimes};
 
 impl Fields<'_> {
     /// `<Type as Trait<Codec, Ctx>>`.
@@ -14,13 +15,25 @@ impl Fields<'_> {
         quote!(<#ty as #path>)
     }
 
+    /// The field's wire type. For a user's decoder its lifetimes are inferred, since one that gives a `&'de str` will
+    /// do for a `&'a str`.
+    fn read_type(self, field: usize) -> TokenStream {
+        let (ty, generics) = (self.wire_type(field), &self.emitter.layout.generics);
+        let user = self.body.codec_of(field).and_then(|codec| codec.layers().last());
+        let Some(Codec::With(user)) = user.filter(|_| self.emitter.decodes()) else { return ty };
+        if mentions(&quote!(#ty #user), &|ident| generics.type_params().any(|param| param.ident == *ident)) {
+            return ty;
+        }
+        replace_lifetimes(ty, "_", &|ident| generics.lifetimes().any(|param| param.lifetime.ident == *ident))
+    }
+
     /// The type and the codec of a part that has one.
     pub fn typed_codec(self, index: usize) -> Option<(TokenStream, Code)> {
         let part = &self.body.parts[index];
         let code = self.emitter.aliases.codec(part).or_else(|| Some(self.codec(part.codec()?, part.field)))?;
         match (&part.kind, part.field) {
-            (PartKind::Value(_), Some(field)) if self.is_gated(field) => Some((self.wire_type(field), code.gated())),
-            (PartKind::Value(_), Some(field)) => Some((self.wire_type(field), code)),
+            (PartKind::Value(_), Some(field)) if self.is_gated(field) => Some((self.read_type(field), code.gated())),
+            (PartKind::Value(_), Some(field)) => Some((self.read_type(field), code)),
             _ => Some((quote!(()), code)),
         }
     }

@@ -166,8 +166,14 @@ impl Fields<'_> {
         // Two codecs need more than their parameters: the element's index, and the position where the type starts.
         if let Codec::Each(element) = codec {
             if element.expressions().iter().any(|(expr, _)| expr.uses(Name::Index)) {
+                if let Some(code) = field.and_then(|field| self.by_index(field, element, &parameters[0])) {
+                    return code;
+                }
                 let (value, inline) = (parameters[0].typed_value(), inline());
                 return Code::inferred(quote!(__p::Indexed::new(#inline move |__index| #value)), None);
+            }
+            if element.contains(&|codec| self.may_borrow(codec)) {
+                return Code::node("EachUnnamed", &parameters);
             }
         } else if let Codec::Align(_) = codec {
             let (ty, value) = (&parameters[0].ty, parameters[0].typed_value());
@@ -193,12 +199,14 @@ impl Fields<'_> {
             Parameter::Bool(value) => Code::constant(quote!(#value)),
             Parameter::Type(ty) => Code::constant(quote!(#ty)),
             Parameter::Kept(start, end) => self.kept(start..end),
-            Parameter::Ctx(ctx) => Code::inferred(self.expr(ctx), self.guess_type(ctx)),
+            Parameter::Ctx(ctx) => {
+                Code::inferred(self.expr(ctx), self.borrowed_type(ctx).or_else(|| self.guess_type(ctx)))
+            }
             Parameter::Fallback(default) => self.fallback(default),
             Parameter::Conversion(conversion) => self.conversion(conversion),
             Parameter::Predicate(predicate) => self.predicate(predicate),
             Parameter::IsList(ty) => {
-                self.emitter.ask(&with_lifetime(ty, "'static").unwrap_or_else(|| quote!(#ty)), &quote!(IS_LIST))
+                self.emitter.ask(&with_lifetime(ty, "static").unwrap_or_else(|| quote!(#ty)), &quote!(IS_LIST))
             }
             Parameter::Room(len) => {
                 let is_parameter =

@@ -46,7 +46,7 @@ impl Fields<'_> {
     pub fn conversion(self, conversion: &Conversion) -> Code {
         let (Conversion { wire, into, from, .. }, decodes) = (conversion, self.emitter.decodes());
         let (value, function) = (or_inferred(conversion.value.as_ref()), if decodes { from } else { into });
-        let lent = with_lifetime(wire, if decodes { "'de" } else { "'__lent" });
+        let lent = with_lifetime(wire, if decodes { "de" } else { "__lent" });
         let (source, target) = if decodes { (quote!(#wire), value.clone()) } else { (value.clone(), quote!(#wire)) };
         let result = match function {
             Some(function) => {
@@ -111,6 +111,13 @@ impl Fields<'_> {
         });
         let own = self.reference(field);
         quote!({ let __sent = #own; #answer })
+    }
+
+    /// Whether the codec's own type may have a lifetime.
+    pub fn may_borrow(self, codec: &Codec) -> bool {
+        let Codec::Via(via, _) = codec else { return matches!(codec, Codec::Last(..)) };
+        let (generics, is_custom) = (&self.emitter.layout.generics, via.into.is_some() || via.from.is_some());
+        is_custom || is_generic(&via.wire, generics) || via.wire.to_token_stream().to_string().contains(['&', '\''])
     }
 
     pub fn is_converted(self, field: usize) -> bool {

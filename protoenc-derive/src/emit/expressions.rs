@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use super::fields::Fields;
 use super::local;
 use crate::expr::{self, Expr, Name};
-use crate::tokens;
+use crate::{spelling, tokens};
 
 impl Fields<'_> {
     /// The reference that expressions see of a field.
@@ -89,6 +89,14 @@ impl Fields<'_> {
                 int.suffix().parse().ok()
             }
             path if named(path) == Some(Name::Ctx) => Some(self.emitter.ctx_type()),
+            syn::Expr::Index(item) if !matches!(expr::bare(&item.index), syn::Expr::Range(_)) => {
+                let list = match named(&item.expr)? {
+                    Name::Ctx => self.emitter.layout.ctx.as_ref()?,
+                    Name::Field(field) => &self.body.fields[field].ty,
+                    Name::Index => return None,
+                };
+                spelling::element_of(list).map(ToTokens::to_token_stream)
+            }
             syn::Expr::Path(path) => owner(&path.path),
             syn::Expr::Unary(syn::ExprUnary { op: syn::UnOp::Deref(_), expr, .. }) => match named(expr)? {
                 Name::Field(field) => Some(self.seen_type(field)),

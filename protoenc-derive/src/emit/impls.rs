@@ -1,7 +1,7 @@
 //! The `impl` blocks and their generic parameters.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::{GenericParam, Generics, parse_quote};
 
 use super::{Emitter, docs};
@@ -11,7 +11,8 @@ use crate::spelling::has_static_reference;
 impl Emitter<'_> {
     /// The field trait with `items` in it, and what stands on it.
     pub(super) fn impls(self, items: &TokenStream) -> TokenStream {
-        let (header, shapes) = (self.header(&self.bounds()), [self.shape_constants(), self.flow_constants()].concat());
+        let bounds = self.bounds();
+        let (header, shapes) = (self.header(&bounds), [self.shape_constants(), self.flow_constants()].concat());
         let shapes = (!shapes.is_empty()).then(|| {
             let Header { params, target, .. } = &header;
             quote!(impl<#params> #target { #(#shapes)* })
@@ -20,7 +21,13 @@ impl Emitter<'_> {
         let needs_tag = matches!(&self.layout.kind, Kind::Enum(data) if matches!(data.tagging, Tagging::External));
         let place = if needs_tag { quote!(__p::HasTag) } else { quote!(__p::Place) };
         let (field, borrowing) = (self.field_impl(&header, &place, items), self.borrowing());
-        let users = (!needs_tag).then(|| self.users_impl(&header, &docs::table(self.layout)));
+        let users = (!needs_tag).then(|| {
+            let (docs, calls) = (docs::table(self.layout), self.own_calls());
+            let written = if self.decodes() { &self.layout.bounds.decode } else { &self.layout.bounds.encode };
+            let is_inferred = !bounds.is_empty() && written.is_none();
+            let users = if is_inferred { self.advised_impl(&header, &docs) } else { self.users_impl(&header, &docs) };
+            quote!(#users #calls)
+        });
         quote!(#shapes #field #users #borrowing)
     }
 
@@ -28,8 +35,8 @@ impl Emitter<'_> {
     pub(super) fn stub_impls(self, items: &TokenStream) -> TokenStream {
         let header = self.header(&[]);
         let (field, users) = (self.field_impl(&header, &quote!(__p::Place), items), self.users_impl(&header, ""));
-        let borrowing = self.borrowing();
-        quote!(#field #users #borrowing)
+        let (borrowing, calls) = (self.borrowing(), self.own_calls());
+        quote!(#field #users #calls #borrowing)
     }
 
     /// Whether a field is decoded as a `&'static`, which only such an input can give.
@@ -52,9 +59,10 @@ impl Emitter<'_> {
         let outlived = lifetimes().filter(|lifetime| self.decodes() && lifetime.ident != "de");
         let input = (self.decodes() && !lifetimes().any(|lifetime| lifetime.ident == "de")).then(|| quote!('de,));
         let (params, forever) = (without_defaults(generics), self.borrows_forever().then(|| quote!('de: 'static,)));
+        let (ctx, ctx_bounds) = (self.ctx_lifetime().into_iter(), self.ctx_bounds());
         Header {
-            params: quote!(#input #(#params,)*),
-            target: quote!(#ident #arguments where #(#own,)* #forever #('de: #outlived,)* #(#bounds,)*),
+            params: quote!(#input #(#ctx,)* #(#params,)*),
+            target: quote!(#ident #arguments where #(#own,)* #forever #ctx_bounds #('de: #outlived,)* #(#bounds,)*),
         }
     }
 
@@ -72,8 +80,18 @@ impl Emitter<'_> {
     }
 
     fn users_impl(self, Header { params, target }: &Header, docs: &str) -> TokenStream {
-        let name = if self.decodes() { quote!(__p::WireDecode<'de>) } else { quote!(__p::WireEncode) };
-        let ctx = self.ctx_type();
+        // Under a span of the derive, an unmet bound makes the compiler suggest implementing the trait by hand.
+        let span = if self.layout.generics.type_params().next().is_some() {
+            self.layout.ident.span()
+        } else {
+            proc_macro2::Span::call_site()
+        };
+        let name = if self.decodes() {
+            quote_spanned!(span=> __p::WireDecode<'de>)
+        } else {
+            quote_spanned!(span=> __p::WireEncode)
+        };
+        let (ctx, target) = (self.for_users(self.ctx_type()), self.for_users(target.clone()));
         quote! {
             #[doc = #docs]
             #[automatically_derived]
@@ -81,6 +99,14 @@ impl Emitter<'_> {
                 type Context = #ctx;
             }
         }
+    }
+
+    /// The same with the inferred bounds behind one whose error gives [advice](Self::advice).
+    fn advised_impl(self, Header { params, target }: &Header, docs: &str) -> TokenStream {
+        let (advice, ctx, input) = (self.advice(), self.ctx_type(), self.decodes().then(|| quote!('de,)));
+        let suits = quote_spanned!(self.layout.ident.span()=> __SuitsItsFields<#input #ctx>);
+        let users = self.users_impl(&self.header(&[quote!(Self: #suits)]), docs);
+        quote!(#advice #[diagnostic::do_not_recommend] impl<#params> #suits for #target {} #users)
     }
 
     /// Names the type with all its lifetimes changed, unless bounds on them or beside them might not carry over.

@@ -98,7 +98,7 @@ impl Emitter<'_> {
         let (field, wire) = (&body.fields[0], &via.wire);
         let uses_names = via.into.iter().chain(&via.from).any(|function| !function.names.is_empty());
         let is_recursive = mentions(wire, &|ident| ident == "Self" || *ident == self.layout.ident);
-        if uses_names || is_recursive || with_lifetime(wire, "'_").is_some() {
+        if uses_names || is_recursive || with_lifetime(wire, "static").is_some() {
             return None;
         }
         let (code, needed) = (self.over(body).conversion(via), self.conversion_trait(&field.ty, wire));
@@ -122,9 +122,9 @@ impl Emitter<'_> {
             Direction::Decode => {
                 bounds.push(quote!(for<'__any> #wire: __p::FromInt));
                 let (member, int) = (&field.member, quote!(<#wire as __p::FromInt>::from_int(__tag)?));
-                let value = quote!(__p::FromWire::into_value(#conversion, #int).ok()?);
-                let value = if self.layout.is_converted { value } else { quote!(Self { #member: #value }) };
-                self.of_int(&bounds, &quote!(#wire), &quote!(__p::DecodeErrorKind::Invalid), &quote!(__p::Some(#value)))
+                let value = quote!(__p::FromWire::into_value(#conversion, #int).ok());
+                let value = if self.layout.is_converted { value } else { quote!(__p::Some(Self { #member: #value? })) };
+                self.of_int(&bounds, &quote!(#wire), &quote!(__p::DecodeErrorKind::Invalid), &value)
             }
         })
     }

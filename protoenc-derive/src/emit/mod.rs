@@ -12,6 +12,7 @@
 //! | `__atN` | where a part starts, to the bit |
 //! | `__gapN`, `__spanN` | the zeros that a part is at first, and the bytes that a length is of |
 
+mod advice;
 mod ahead;
 mod aliases;
 mod assertions;
@@ -20,6 +21,7 @@ mod calls;
 mod code;
 mod codec;
 mod constants;
+mod contexts;
 mod conversions;
 mod docs;
 mod enums;

@@ -105,10 +105,11 @@ impl Lowering<'_> {
         };
         let inner = Box::new(self.with_zeros(attrs, options, inside));
         if let Some(len) = &attrs.len {
-            if !len.value.kind.is_fixed() && inner.contains(&|codec| matches!(codec, Codec::Align(_))) {
+            let int = self.int(&len.value, attrs, around);
+            if !int.is_fixed() && int.digits().is_none() && inner.contains(&|codec| matches!(codec, Codec::Align(_))) {
                 self.errors.at(&len.name, ALIGN_IN_VARINT);
             }
-            Codec::Len(self.int(&len.value, attrs, around), own, inner)
+            Codec::Len(int, own, inner)
         } else if let Some(len) = &attrs.len_is {
             Codec::LenIs(self.size(&len.value, 0, around.scope), own.limits, inner)
         } else if attrs.rest.is_some() {

@@ -108,6 +108,12 @@ impl Lowering<'_> {
             Some(PartKind::Bits(_)) | None => Some(Vec::new()),
         };
         for (index, variant) in variants.iter().enumerate() {
+            let is_ordered = matches!(variant.body.codecs().next(), Some(Codec::OrderedMagic(..)));
+            if is_ordered && variant.when.is_none() && index + 1 < variants.len() {
+                let message = "a magic whose bytes follow a run-time byte order cannot pick a variant: give the enum a \
+                               `tag_type`, and each variant its number as a `tag`";
+                return self.errors.at(written[index].ident, message);
+            }
             let own = magic(variant).unwrap_or_default();
             let takes = |earlier: &Variant| {
                 earlier.when.is_none() && magic(earlier).is_some_and(|earlier| own.starts_with(&earlier))

@@ -23,6 +23,7 @@ mod values;
 
 use std::cell::{Cell, RefCell};
 
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Generics, Type};
 
@@ -31,6 +32,7 @@ use crate::errors::Errors;
 use crate::expr::{Expr, Name, Scope};
 use crate::model::{Body, Bounds, Carried, Hooks, Kind, Layout};
 use crate::syntax::{Attrs, Item, Members};
+use crate::tokens::{self, CTX_LIFETIME};
 
 /// What lowering one type accumulates.
 struct Lowering<'l> {
@@ -72,8 +74,10 @@ pub fn lower(item: &Item<'_>, decodes: bool, errors: &Errors) -> Layout {
         ident: input.ident.clone(),
         generics: input.generics.clone(),
         krate: attrs.krate.as_ref().map(|krate| krate.value.clone()),
-        ctx: attrs.ctx_type.as_ref().map(|ctx| ctx_type(&ctx.value, errors)),
+        ctx: attrs.ctx_type.as_ref().map(|ctx| ctx_type(&ctx.value, &input.generics, decodes)),
         bounds: bounds(item),
+        advice: (attrs.advice.as_ref())
+            .and_then(|advice| Some(syn::parse2::<syn::LitStr>(advice.value.to_token_stream()).ok()?.value())),
         hooks: lowering.hooks(attrs),
         kind,
         bits,
@@ -103,12 +107,13 @@ fn refuse_unsent(body: &Body, errors: &Errors) {
     }
 }
 
-fn ctx_type(written: &Type, errors: &Errors) -> Type {
-    let Type::Reference(syn::TypeReference { lifetime: None, elem: referent, .. }) = written else {
-        return written.clone();
+/// The context's type, with [`CTX_LIFETIME`] for each lifetime that the deriving type does not declare.
+fn ctx_type(written: &Type, generics: &Generics, decodes: bool) -> Type {
+    let is_known = |name: &syn::Ident| {
+        name == "static" || (decodes && name == "de") || generics.lifetimes().any(|own| own.lifetime.ident == *name)
     };
-    errors.at(written, "a context that borrows needs one of the type's own lifetimes, as in `ctx = &'a Table`");
-    syn::parse_quote!(&'static #referent)
+    tokens::with_one_lifetime(written, CTX_LIFETIME, &is_known)
+        .map_or_else(|| written.clone(), |ty| syn::parse_quote!(#ty))
 }
 
 /// The `bound(...)` of the type, together with those of its variants.

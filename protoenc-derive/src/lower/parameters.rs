@@ -44,7 +44,7 @@ impl Lowering<'_> {
     pub(super) fn bytes(&self, written: &syn::Expr) -> Bytes {
         match expr::byte_string(written) {
             Some(bytes) if bytes.len() <= 16 => return Bytes::Literal(bytes),
-            None if matches!(expr::bare(written), syn::Expr::Lit(_)) => {
+            None if matches!(expr::bare(written), syn::Expr::Lit(_) | syn::Expr::Closure(_)) => {
                 self.errors.at(written, "expected bytes, such as `b\"\\xca\\xfe\"`, or a constant that holds them");
                 return Bytes::Literal(Vec::new());
             }

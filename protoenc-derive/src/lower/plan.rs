@@ -39,7 +39,9 @@ impl Builder<'_> {
                                 only `len_is`, `count_is`, `some_if`, `min` and `max` can use it there";
                 let is_offset = |step: &Step| {
                     let computed = if let Step::See(field) = step { body.computed(*field) } else { None };
-                    computed.is_some_and(|own| matches!(own.source, Source::Offset { .. }) && !own.int.is_fixed())
+                    computed.is_some_and(|own| {
+                        matches!(own.source, Source::Offset { .. }) && !own.int.is_fixed() && own.int.digits().is_none()
+                    })
                 };
                 let varying = "an offset counts its own bytes too, so its `repr` must have a fixed width";
                 let circular = if cycle.iter().any(is_offset) { varying } else { circular };

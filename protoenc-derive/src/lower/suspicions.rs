@@ -11,10 +11,12 @@ use crate::tokens::is_generic;
 use crate::{printing, spelling};
 
 const NOT_TEXT: &str = "`cstr` and `nul_padded` take text or bytes, such as `&str`, `String` or `Vec<u8>`: for a list \
-                        of them, move the attribute into `each(...)`";
-const NOT_A_LIST: &str = "`count`, `count_is`, `count_of`, `until` and `each` take an array, a `Vec` or a \
-                          `protoenc::List`, whose elements suit the attributes in `each(...)`: to give another value a \
-                          prefix, use `len`";
+                        of them, move the attribute into `each(...)`; for a string type of your own, implement \
+                        `TextEncode` and `TextDecode` and call `impl_wire!`";
+const NOT_A_LIST: &str = "`count`, `count_is`, `count_of`, `until`, `last` and `each` take a collection whose elements \
+                          suit the attributes in `each(...)`: for a collection that protoenc does not know, turn on its \
+                          feature, or implement `CollectionEncode` and `CollectionDecode` and call `impl_wire!`; to give \
+                          another value a prefix, use `len`";
 const NOT_A_MAP: &str =
     "`each_key` and `each_value` take a map or a list of pairs, whose keys and values suit the attributes in them";
 const NOT_AN_OPTION: &str = "`null`, `flag`, `some_if` and `trailing` take an `Option` of a value that suits the \
@@ -189,7 +191,10 @@ impl Lowering<'_> {
     ) -> Option<Blame<'t>> {
         match (spelling::element_of(ty), spelling::referent(ty)) {
             _ if is_plain && spelling::is_text(ty) => None,
-            (None, _) => blame(ty, unless_option(ty, NOT_A_LIST)),
+            (None, _) => match spelling::likely_element_of(ty) {
+                Some(element) => within(ty, NOT_A_LIST, descend(element)),
+                None => blame(ty, unless_option(ty, NOT_A_LIST)),
+            },
             (_, Some(Type::Slice(_))) if self.decodes => blame(ty, BORROWED_SLICE),
             (_, Some(_)) if self.decodes => blame(ty, REFERENCE),
             (Some(element), _) if spelling::is_named(ty, &["List", "Lazy"]) => within(ty, NOT_COPIED, descend(element)),

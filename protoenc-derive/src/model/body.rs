@@ -199,10 +199,9 @@ impl Body {
         self.parts.iter().find(|part| part.field == Some(field) && matches!(part.kind, PartKind::Value(_)))?.codec()
     }
 
-    /// The width of a part that is a checksum or an offset in digits, whose size is known before its value.
+    /// The width of a part that is a computed field in digits, whose size is known before its value.
     pub fn digits_at(&self, part: usize) -> Option<&syn::Expr> {
-        let computed = self.computed.iter().find(|computed| computed.part == part)?;
-        computed.int.digits().filter(|_| matches!(computed.source, Source::Checksum { .. } | Source::Offset { .. }))
+        self.computed.iter().find(|computed| computed.part == part)?.int.digits()
     }
 
     pub fn is_optional(&self, field: Option<usize>) -> bool {

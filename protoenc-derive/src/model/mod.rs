@@ -29,6 +29,8 @@ pub struct Layout {
     pub krate: Option<Path>,
     pub ctx: Option<Type>,
     pub bounds: Bounds,
+    /// What to say first about type arguments that do not meet those.
+    pub advice: Option<String>,
     pub hooks: Hooks,
     pub kind: Kind,
     /// For a `bits` type: whether its bits flow from the bottom of a byte.

@@ -124,6 +124,8 @@ attributes! {
     VALIDATE validate "validate": Expr, Struct | Enum | Variant;
     CRATE krate "crate": Path, Struct | Enum;
     BOUND bound "bound": Bounds, Struct | Enum | Variant;
+    // For the protocol crates: the first note of the error about a type argument that does not suit.
+    ADVICE advice "__advice": Expr, Struct | Enum, KeepsStrings;
 
     REPR repr "repr": IntName, Field | Element, Form;
     DECIMAL decimal "decimal": (), Field | Element, Form;

@@ -62,7 +62,7 @@ pub fn message(name: &str, position: Position) -> String {
             choices(homes.into_iter().map(String::from))
         );
     }
-    let here = || TABLE.iter().filter(|row| row.goes_on(position)).map(|row| row.name);
+    let here = || TABLE.iter().filter(|row| row.goes_on(position) && row.attr != attrs::ADVICE).map(|row| row.name);
     let guesses = here().chain(SYNONYMS.iter().map(|(guess, _)| *guess));
     let ours = |guess| {
         SYNONYMS

@@ -53,3 +53,24 @@ enum Record {
 }
 
 struct Nothing;
+
+#[wire(little, magic = 0xcafeu16)]
+struct Values {
+    #[wire(offset_of = name, repr = ascii(width = 4, radix = 16))]
+    at: Computed,
+    #[wire(value = 1, unchecked, repr = ascii(until = b";"))]
+    again: Computed,
+    #[wire(via = u16, flag = u8)]
+    level: Option<Percent>,
+    #[wire(padded = 8, fill = b' ')]
+    symbol: String,
+    #[wire(len = u8, pad_to = 4, last = |label| label.is_bottom)]
+    labels: Vec<Label>,
+    #[wire(len = u8, trim_zeros = 255, align_after = 4, or_end)]
+    payload: Message,
+    #[wire(utf16, cstr)]
+    name: String,
+}
+
+#[wire(via = u32, repr = leb128)]
+struct VarInt(i32);

@@ -36,8 +36,4 @@ struct Values {
     each: Vec<String>,
 }
 
-#[derive(WireEncode, WireDecode)]
-#[wire(ctx = &str)] // error
-struct Borrowed(u8);
-
 fn main() {}

@@ -41,6 +41,9 @@ impl<T: Encode<K, C> + ?Sized, K: Copy, C: Copy, const N: usize> Encode<Trimmed<
             let last = room.get(..room.len() - zeros).and_then(|head| head.iter().rposition(|byte| *byte != 0));
             Ok(last.unwrap_or(0) + 1)
         }
+        if out.is_glance() {
+            return Ok(());
+        }
         let mut room = [0; N];
         match write_trimmed(&Alone(self, inner, ctx), &mut room) {
             Ok(len) => out.put_bytes(room.get(..len).unwrap_or_default()),

@@ -4,14 +4,32 @@ use core::fmt::Display;
 use core::marker::PhantomData;
 
 use super::validate::{Refusal, refusal};
-use crate::codec::Is;
 use crate::codec::prelude::*;
+use crate::codec::{Elements, Identified, Is};
 
 const REFUSED: &str = "the conversion refuses this value";
 
 /// A value that the conversion `V` turns into one with the layout `K`.
 #[derive(Clone, Copy, Default)]
 pub struct Via<V, K>(pub V, pub K);
+
+/// One codec for all elements, like `Each`, but one that may have a lifetime. A `List` cannot recognise it then.
+#[derive(Clone, Copy, Default)]
+pub struct EachUnnamed<K>(pub K);
+
+impl<K: Copy> Elements for EachUnnamed<K> {
+    type Codec = K;
+    const UNIFORM: bool = true;
+
+    #[inline]
+    fn at(self, _: usize) -> K {
+        self.0
+    }
+}
+
+impl<K: Copy> Identified for EachUnnamed<K> {
+    const ID: Option<fn() -> core::any::TypeId> = None;
+}
 
 /// Names a wire type that may borrow from its value for `'v`.
 pub trait Lend<'v> {
@@ -54,6 +72,9 @@ where
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, Via(conversion, inner): Via<V, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if out.is_glance() {
+            return Ok(());
+        }
         conversion.convert(self, out)?.write(inner, ctx, out)
     }
 }

@@ -121,3 +121,13 @@ fn digits_are_tags_and_computed_fields() {
     both(Status::Other(4), b"0040:");
     both(Apart(Computed, b'-', "abc"), b"06-abc");
 }
+
+#[test]
+fn fields_can_be_aligned_inside_a_length_of_so_many_digits() {
+    layouts! {
+        #[wire(len = ascii(width = 2))] struct Whole(u8, #[wire(align = 4)] u8);
+        struct Field(#[wire(len = ascii(width = 1), each(align = 2))] Vec<u8>);
+    }
+    both(Whole(7, 8), b"03\x07\0\x08");
+    both(Field(vec![7, 8]), b"4\0\x07\0\x08");
+}

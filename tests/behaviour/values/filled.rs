@@ -56,10 +56,12 @@ fn fill_combines_with_lists_digits_options_and_expressions() {
             #[wire(count = u8, each(flag = u8, padded = 2))] Vec<Option<&'a str>>,
         );
         struct Names<T>(#[wire(padded = 4, each(cstr))] Vec<T>);
+        struct Any<T, L>(#[wire(padded = 2)] T, #[wire(padded = 2, each())] L);
     }
     both(Mixed(5, vec![0x0501], -10, None, vec![Some("a"), None]), b"\x05\x01\x05\x05\x05\x05-10 \xff\0\x02\x01a\0\0");
     refused(Mixed(5, vec![0x0505], 0, None, vec![]), Write::Ambiguous, "Mixed.1");
     refused(Mixed(0, vec![], 10_000, None, vec![]), Write::TooLong, "Mixed.2");
+    both(Any(0_u8, "a"), b"\0\0a\0");
     both(Names(vec!["", "a"]), b"\0a\0\0");
     refused(Names(vec!["a", ""]), Write::Ambiguous, "Names.0");
 }

@@ -22,6 +22,11 @@ pub fn expression(tokens: &dyn ToTokens) -> String {
     quoted(&printing::expression(tokens))
 }
 
+fn function(written: &syn::Expr) -> String {
+    let syn::Expr::Closure(closure) = written else { return expression(written) };
+    quoted(&format!("|{}| {}", printing::expression(&closure.inputs), printing::expression(&closure.body)))
+}
+
 pub fn type_name(ty: &Type) -> String {
     quoted(&printing::text(ty))
 }
@@ -158,7 +163,7 @@ impl Phrases<'_> {
             Parameter::Type(ty) => type_name(ty),
             Parameter::Ctx(ctx) => expression(&ctx.written),
             Parameter::Conversion(via) => via.value.as_ref().map(|ty| type_name(ty) + ", ").unwrap_or_default(),
-            Parameter::Predicate(predicate) => expression(&predicate.function.written),
+            Parameter::Predicate(predicate) => function(&predicate.function.written),
             Parameter::Filler(codec) | Parameter::Inner(codec) => self.codec(codec, ty),
             Parameter::Element(Codec::Plain(..)) if ty.is_some_and(spelling::is_text) => "bytes".into(),
             Parameter::Element(codec) => {

@@ -129,9 +129,35 @@ suspects! {
     } else {
         "this type can be decoded but not encoded: add `#[derive(WireEncode)]` to it"
     });
-    7: [ToInt] [ToInt] => Finding::Because("this type has no width of its own on the wire: add `repr = INT`");
-    8: [] [] => Finding::Because(
+    8: [ToInt] [ToInt] => Finding::Because("this type has no width of its own on the wire: add `repr = INT`");
+    9: [] [] => Finding::Because(
         "this type has no wire layout: add `#[derive(WireEncode, WireDecode)]` to it, or name a codec for it with \
-         `#[wire(with = Type)]`"
+         `#[wire(with = Type)]`, or send it as another with `via`; for a collection, implement `CollectionEncode` and \
+         `CollectionDecode` and call `impl_wire!`"
     );
+}
+
+/// A type that derives its layout, but only for type arguments that suit its fields.
+pub trait Generic<const DECODES: bool> {
+    const ADVICE: &'static str;
+}
+
+// The suspect of rank 7 words its own finding.
+
+impl<const DECODES: bool, T: Generic<DECODES> + ?Sized, O, F, C> Suspect<7, DECODES, T, O, F, C> {
+    pub fn why(&self) -> Self {
+        never()
+    }
+}
+
+impl<const DECODES: bool, T: Generic<DECODES> + ?Sized, O, F, C> Answer for Suspect<7, DECODES, T, O, F, C> {
+    const FINDING: Finding = Finding::Because(T::ADVICE);
+}
+
+impl<const DECODES: bool, T: ?Sized, O, F, C> Deref for Suspect<7, DECODES, T, O, F, C> {
+    type Target = Suspect<8, DECODES, T, O, F, C>;
+
+    fn deref(&self) -> &Self::Target {
+        never()
+    }
 }

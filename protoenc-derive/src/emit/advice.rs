@@ -1,0 +1,90 @@
+//! What to say where a generic type is used with arguments that do not suit its fields.
+//!
+//! The compiler would list the unmet bounds, which are in terms of codecs. So the users' trait has one bound instead, on
+//! a trait that is made for the type and carries these words.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use super::Emitter;
+use crate::model::{Codec, Field, Order, Takes};
+use crate::tokens::mentions;
+use crate::{printing, spelling};
+
+const MOST_NOTES: usize = 6;
+
+impl Emitter<'_> {
+    /// What a generic field asks of its type.
+    fn needs(self, field: &Field, codec: Option<&Codec>) -> Vec<String> {
+        let (name, mut needs) = (self.name(), Vec::new());
+        let layers: Vec<_> = codec.into_iter().flat_map(Codec::layers).collect();
+        let is_list = layers.iter().any(|layer| matches!(layer.describe().takes, Takes::List));
+        if spelling::element_of(&field.ty).is_none() && is_list {
+            needs.push(
+                "be a collection: for one that protoenc does not know, implement `CollectionEncode` and \
+                 `CollectionDecode` and call `impl_wire!`"
+                    .into(),
+            );
+        }
+        if layers.iter().any(|layer| matches!(layer, Codec::Via(..))) {
+            needs.push("convert to and from the type that `via` names".into());
+        }
+        let hold = if is_list { "have elements that" } else { "be a type whose values" };
+        needs.push(match layers.last() {
+            Some(Codec::With(user)) => {
+                format!("{hold} `{}` is a codec for, with `FieldEncode` and `FieldDecode`", printing::text(user))
+            }
+            Some(Codec::Plain(Order::Missing, _)) => format!(
+                "{hold} have a layout and an end of their own: for numbers of more than one byte, give `{name}` a byte \
+                 order with `#[wire(big)]` or `#[wire(little)]`"
+            ),
+            Some(Codec::Plain(..)) => format!("{hold} have a layout, and the end and the context that it needs"),
+            Some(Codec::Repr(_) | Codec::Decimal { .. }) | None => format!("{hold} are integers"),
+            Some(_) => format!("{hold} are text or bytes"),
+        });
+        needs.into_iter().map(|need| format!("`{}` must {need}", field.site)).collect()
+    }
+
+    fn notes(self) -> Vec<String> {
+        let is_parameter = |ident: &syn::Ident| self.layout.generics.type_params().any(|param| param.ident == *ident);
+        let mut notes = Vec::from_iter(self.layout.advice.clone());
+        for body in self.layout.bodies() {
+            for (index, field) in body.fields.iter().enumerate().filter(|(_, field)| mentions(&field.ty, &is_parameter))
+            {
+                if field.default.is_none() && (field.skipped || field.when.is_some()) {
+                    notes.push(format!("`{}` must implement `Default` to be decoded", field.site));
+                }
+                if !field.skipped {
+                    notes.extend(self.needs(field, body.codec_of(index)));
+                }
+            }
+        }
+        notes.truncate(MOST_NOTES);
+        notes
+    }
+
+    /// The trait `__SuitsItsFields<Context>`, and the same advice for a field of this type.
+    pub(super) fn advice(self) -> TokenStream {
+        let (ident, (generics, arguments, clause)) = (&self.layout.ident, self.layout.generics.split_for_impl());
+        let (notes, decodes) = (self.notes(), self.decodes());
+        let finding = format!("this type's arguments do not suit its fields: {}", notes.join("; "));
+        let notes = notes.iter().map(|note| note.replace('{', "{{").replace('}', "}}"));
+        let (params, anywhere) =
+            if decodes { (quote!('de,), quote!(DecodeAnywhere)) } else { (quote!(), quote!(EncodeAnywhere)) };
+        let supertrait = quote!(__p::#anywhere<#params __C>);
+        let declaration =
+            quote_spanned!(ident.span()=> pub trait __SuitsItsFields<#params __C> where Self: #supertrait {});
+        quote! {
+            #[doc(hidden)]
+            #[allow(unreachable_pub, unnameable_types)]
+            #[diagnostic::on_unimplemented(message = "the arguments of `{Self}` do not suit its fields" #(, note = #notes)*)]
+            #declaration
+
+            #[automatically_derived]
+            #[doc(hidden)]
+            impl #generics __p::Generic<#decodes> for #ident #arguments #clause {
+                const ADVICE: &'static __p::str = #finding;
+            }
+        }
+    }
+}
