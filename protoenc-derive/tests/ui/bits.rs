@@ -65,6 +65,10 @@ struct Golomb(#[wire(repr = exp_golomb, align_after = 1)] u8); // error
 struct Recursive<'a>(#[wire(cstr)] &'a str, #[wire(flag = u1)] Option<Box<Self>>); // error
 
 #[derive(WireEncode, WireDecode)]
+#[wire(bits, big)]
+struct Payload(#[wire(len = exp_golomb, each(repr = u4))] Vec<u8>); // error
+
+#[derive(WireEncode, WireDecode)]
 struct Width(#[wire(bits = 4)] u8); // error
 
 fn main() {}

@@ -27,7 +27,8 @@ impl<'de, T: Decode<'de, K, C>, I: Int<C>, K, C: Copy> Decode<'de, Flagged<I, K>
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Flagged(int, inner): Flagged<I, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<Self> {
         if convert(input.mark(), int.read_shown(I::Value::TARGET, "flag", ctx, input)?, input)? {
-            T::read(inner, ctx, input).map(Some)
+            let (start, value) = (input.bit_mark(), T::read(inner, ctx, input).map(Some));
+            if const { T::FLOW.has_bits } { input.locate(start, value) } else { value }
         } else {
             Ok(None)
         }

@@ -36,7 +36,7 @@ impl<M: Mode> Input<'_, M> {
 
     /// Fails unless `width` bits follow. Returns how many bytes have to be taken for them.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn have_bits(&self, width: u64) -> Outcome<usize> {
+    pub(crate) fn have_bits(&self, width: u64) -> Outcome<usize> {
         let len = usize::try_from(width.saturating_sub(self.bits.len.into()).div_ceil(8)).unwrap_or(usize::MAX);
         if len <= self.rest().len() { Ok(len) } else { self.relocate(self.bit_mark(), Err(self.short(len))) }
     }

@@ -42,6 +42,8 @@ pub(super) enum Role {
     Value,
     RangeStart,
     RangeEnd,
+    /// What ends with the payload of a length, which needs a boundary.
+    Payload,
     /// A type whose mistake has been reported, or what holds one.
     Reported,
 }
@@ -166,7 +168,11 @@ impl Flow {
         Self {
             has_bits: self.has_bits || other.has_bits,
             is_anchored: self.is_anchored || other.is_anchored,
-            role: if self.is_reported() || other.is_reported() { Role::Reported } else { Role::Value },
+            role: match (self.role, other.role) {
+                (Role::Reported, _) | (_, Role::Reported) => Role::Reported,
+                (_, Role::Payload) => Role::Payload,
+                _ => Role::Value,
+            },
             ..Self::NEVER
         }
     }
@@ -267,6 +273,9 @@ impl Flow {
     /// This value, filled up to a whole number of bytes from its start.
     pub(crate) const fn enclosed(self) -> Self {
         let (mut flow, mut start) = (self.apart(), 0);
+        if self.is_anchored && !self.is_reported() {
+            flow.role = Role::Payload;
+        }
         while start < PLACES {
             let can_start = self.ends[start] != 0 && (start == 0 || !self.is_anchored);
             (flow.ends[start], start) = (if can_start { 1 << start } else { 0 }, start + 1);

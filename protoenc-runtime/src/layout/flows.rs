@@ -12,6 +12,8 @@ const OTHER_ORDER: &str = "shares a byte with bits that flow the other way: a `b
 const RANGE_START: &str = "may start inside a byte, but begins what a length or a checksum covers: give the field before it \
                            `align_after = 1`";
 const RANGE_END: &str = "may end inside a byte, but ends what a length or a checksum covers: give it `align_after = 1`";
+const PAYLOAD: &str = "has a length that may end inside a byte, before a payload that needs a byte boundary: give a list a \
+                       `count`, or move the length to a field with `len_of`, and give this one `align = 1`";
 const BYTEWISE: &str = "has elements that are not whole bytes, so it cannot be a `Lazy`, or end with `until` or with fill: \
                         add `align_after = 1` to its `each(...)`";
 const UNFINISHED: &str =
@@ -77,6 +79,7 @@ impl<const N: usize> Flows<N> {
                 let message = match flow.role {
                     Role::RangeStart => [RANGE_START, ""],
                     Role::RangeEnd => [RANGE_END, ""],
+                    Role::Payload if flow.after_any() == 0 => [PAYLOAD, ""],
                     _ if flow.after_any() == 0 && flow.is_anchored => [if flow.has_bits { OTHER_ORDER } else { BYTEWISE }, ""],
                     _ if ends != 0 || flow.after(other_way) != 0 => [OTHER_ORDER, ""],
                     _ if flow.has_bits && !flow.is_anchored => [CROSSES, ""],

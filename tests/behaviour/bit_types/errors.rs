@@ -30,6 +30,12 @@ layouts! {
     #[wire(bits, little, lsb_first)]
     struct Low(#[wire(repr = u3)] u8, #[wire(repr = u7)] bool);
 
+    #[wire(bits, big)]
+    struct Flagged(Five, #[wire(flag = u1, repr = u2)] Option<bool>);
+
+    #[wire(bits, big)]
+    struct Flags(#[wire(count = u20, each(repr = u1))] Vec<bool>);
+
     #[wire(big)]
     struct Outer(Five, Eleven);
 }
@@ -53,6 +59,12 @@ fn an_error_has_its_bit() {
     fails("00000 00 01001101 00000001 000 10 0000 01100001", Read::Mismatch, "Record.one", 26);
     fails("00000 00 01001101 00000001 000 01 0000 11111111", Read::InvalidUtf8, "Record.text", 32);
     fails("00000 00 01001101", Read::Incomplete, "Record.flag", 15);
+    self::fails::<Flagged>(&top("00000 1 10"), Read::InvalidValue, "Flagged.1", 6);
+}
+
+#[test]
+fn a_short_list_asks_for_all_of_its_elements() {
+    assert_eq!(Flags::decode(&top("0000 00000100 00000100 1111")).unwrap_err().needed(), Some(128));
 }
 
 #[test]

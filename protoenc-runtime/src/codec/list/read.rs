@@ -168,6 +168,9 @@ pub(crate) fn try_walk<'de, T: Decode<'de, E::Codec, C>, E: Elements, C: Copy, R
         if let (Some(count), true) = (end.count(), input.is_careful()) {
             // This only gives a better `needed()`.
             input.require((count - index).saturating_mul(T::SHAPE.min))?;
+            if const { T::FLOW.has_bits } {
+                input.have_bits(((count - index) as u64).saturating_mul(T::FLOW.lead.into()))?;
+            }
         }
         read_element((each, ctx), (end, index), input, &mut keep)?;
         index += 1;
