@@ -1,4 +1,5 @@
-//! Writes a module with a test for each layout. `PROTOENC_LAYOUTS=FIRST..END` chooses them by number.
+//! Writes a module with a test for each layout. `PROTOENC_LAYOUTS=FIRST..END` chooses them by number, and
+//! `PROTOENC_LAYOUTS_WITH=bits,-utf16` by what their source has and lacks.
 
 #[allow(dead_code, unused_imports, reason = "the laws use the rest")]
 mod model;
@@ -11,9 +12,53 @@ use model::Layout;
 
 const USUAL: Range<u64> = 0..48;
 
-/// Each number has many seeds to itself, and takes the first that gives a usable layout.
-fn seed_of(number: u64) -> u64 {
-    (number << 16..).find(|seed| Layout::generate(*seed).is_usable()).unwrap()
+/// What chance alone could leave out of the usual layouts. The layouts take turns to have one of these.
+const RARE: &[&str] = &[
+    "signed_exp_golomb",
+    "tags =",
+    "tag = b\"",
+    "from = |_0|",
+    "fill =",
+    "pad_to",
+    "trim_zeros",
+    "utf16",
+    "ascii(",
+    "last =",
+    "offset_of",
+    "unchecked",
+    "or_end",
+    "each_key",
+    "each_value",
+    "Set<",
+    "Lazy<",
+    "VecDeque",
+    "heapless",
+    "ArrayVec",
+    "SmallVec",
+    "flag =",
+    "checked_add",
+    "bitflags",
+    "validate",
+    "specialize",
+    "nul_padded",
+    "trailing",
+    "tag_of",
+    "checksum",
+    "count_is",
+    "with =",
+];
+
+/// Each number has many seeds to itself, and takes the first that gives a usable layout with the wanted words.
+fn seed_of(number: u64, words: &[&str]) -> u64 {
+    let rare = RARE.get((number % USUAL.end) as usize).copied();
+    let words = if words.is_empty() { rare.as_slice() } else { words };
+    let suits = |seed: &u64| {
+        let layout = Layout::generate(*seed);
+        let source = layout.to_string();
+        let is_met = |word: &&str| word.strip_prefix('-').map_or(source.contains(word), |word| !source.contains(word));
+        words.iter().all(is_met) && layout.is_usable()
+    };
+    (number << 16..(number + 1) << 16).find(suits).unwrap_or_else(|| panic!("no layout suits {words:?}"))
 }
 
 fn parse(range: &str) -> Option<Range<u64>> {
@@ -23,10 +68,15 @@ fn parse(range: &str) -> Option<Range<u64>> {
 
 fn main() {
     println!("cargo::rerun-if-env-changed=PROTOENC_LAYOUTS");
+    println!("cargo::rerun-if-env-changed=PROTOENC_LAYOUTS_WITH");
     let chosen = env::var("PROTOENC_LAYOUTS").map(|range| parse(&range).expect("PROTOENC_LAYOUTS is like 100..150"));
-    let mut source = format!("pub const USUAL_SEEDS: &[u64] = &{:?};\n", Vec::from_iter(USUAL.map(seed_of)));
+    let with = env::var("PROTOENC_LAYOUTS_WITH").unwrap_or_default();
+    let words = Vec::from_iter(with.split_terminator(','));
+    let usual = Vec::from_iter(USUAL.map(|number| seed_of(number, &[])));
+    let mut source = format!("pub const USUAL_SEEDS: &[u64] = &{usual:?};\n");
     for number in chosen.unwrap_or(USUAL) {
-        let seed = seed_of(number);
+        let known = usual.get(number as usize).filter(|_| words.is_empty());
+        let seed = known.copied().unwrap_or_else(|| seed_of(number, &words));
         let layout = Layout::generate(seed);
         let check = format!("crate::check::layout::<{}, _>({seed})", layout.name(0, "'static"));
         source += &format!("mod layout_{number} {{\nuse crate::prelude::*;\n\n{layout}");

@@ -152,7 +152,14 @@ impl Laws<'_> {
     fn decodes_as_the_model_does(&self, bytes: &'static [u8]) -> Option<Box<dyn Message>> {
         let (result, expected) = (self.subject.decode(self.ctx, bytes), self.layout.read(self.ctx, bytes));
         let explanation = self.subject.explain(self.ctx, bytes);
-        assert_eq!(explanation.error().map(DecodeError::kind), result.as_ref().err().map(DecodeError::kind));
+        // `explain` reads what a `Lazy` holds. Decoding may see at once that its count is too high for its length.
+        let is_broken = || self.layout.passes_over_an_error(self.ctx, bytes);
+        let (explained, met) =
+            (explanation.error().map(DecodeError::kind), result.as_ref().err().map(DecodeError::kind));
+        assert!(
+            explained == met || (explained.is_some() && is_broken()),
+            "{explained:?} is explained, and {met:?} met"
+        );
         assert!(explanation.to_string().starts_with("offset"));
         let is_exact = self.subject.decode_exact(self.ctx, bytes).is_ok();
         assert_eq!(is_exact, matches!(result, Ok((_, len)) if len == bytes.len()));
@@ -168,7 +175,11 @@ impl Laws<'_> {
                 let is_right = expected
                     .as_ref()
                     .is_err_and(|kinds| kinds.iter().any(|kind| kinds_agree(&name(error.kind()), kind)));
-                assert!(is_right, "protoenc gives {:?} ({error})\nthe model gives {expected:?}", error.kind());
+                assert!(
+                    is_right || is_broken(),
+                    "protoenc gives {:?} ({error})\nthe model gives {expected:?}",
+                    error.kind()
+                );
                 None
             }
         }
@@ -189,6 +200,10 @@ impl Laws<'_> {
     fn input(&mut self, bytes: &'static [u8]) {
         let Some(message) = self.decodes_as_the_model_does(bytes) else { return };
         let value = message.reflect(&mut Decoded::default());
+        if value.is_broken() {
+            _ = self.outputs_agree(&*message);
+            return;
+        }
         // A copy keeps its padding and its overlong varints, so its bytes may not be the model's.
         if let Ok(again) = self.outputs_agree(&*message) {
             let read = self.layout.read_within_a_length(self.ctx, &again);

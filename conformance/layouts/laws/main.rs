@@ -1,11 +1,12 @@
 //! Holds the layouts that `build.rs` has generated to the laws. The README beside it explains.
 
 mod check;
+mod holders;
 mod mirror;
 #[path = "../model/mod.rs"]
 #[allow(dead_code, reason = "`build.rs` uses the rest")]
 mod model;
-#[allow(dead_code, reason = "not every range of layouts uses all of it")]
+#[allow(dead_code, unused_imports, reason = "not every range of layouts uses all of it")]
 mod prelude;
 mod subject;
 

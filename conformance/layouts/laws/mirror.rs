@@ -7,13 +7,13 @@ pub use crate::model::Value;
 use crate::prelude::*;
 
 pub trait Mirror: Clone + 'static {
-    /// `None` if it holds an `Encoded` whose message is refused.
+    /// `None` if it holds an `Encoded` whose message is refused, or a hash table that would list it in another order.
     fn build(value: &Value, decoded: &Decoded) -> Option<Self>;
 
     fn reflect(&self, decoded: &mut Decoded) -> Value;
 }
 
-/// The `List`s and `Encoded` values that reflecting has come across. Building uses one of them wherever it has the
+/// The `List`, `Lazy` and `Encoded` values that reflecting has come across. Building uses one of them wherever it has the
 /// right type and value, which puts it among other neighbours, in another field or under another context.
 #[derive(Default)]
 pub struct Decoded(HashMap<(TypeId, Value), Box<dyn Any>>);
@@ -23,12 +23,12 @@ impl Decoded {
         self.0.is_empty()
     }
 
-    fn keep<T: Mirror>(&mut self, original: &T, value: Value) -> Value {
+    pub fn keep<T: Mirror>(&mut self, original: &T, value: Value) -> Value {
         self.0.insert((TypeId::of::<T>(), value.clone()), Box::new(original.clone()));
         value
     }
 
-    fn find<T: Mirror>(&self, value: &Value) -> Option<T> {
+    pub fn find<T: Mirror>(&self, value: &Value) -> Option<T> {
         self.0.get(&(TypeId::of::<T>(), value.clone()))?.downcast_ref().cloned()
     }
 }
@@ -84,8 +84,7 @@ macro_rules! leaves {
 }
 
 fn leaked_text(value: &Value) -> &'static str {
-    let Value::Text(text) = value else { panic!("{value:?} is not text") };
-    text.clone().leak()
+    value.text().to_owned().leak()
 }
 
 fn leaked_bytes(value: &Value) -> &'static [u8] {
@@ -110,78 +109,8 @@ leaves! {
     Flags: |value| Self::from_bits_retain(value.number() as u16), |this| int(this.bits());
     &'static str, String, Box<str>, Cow<'static, str>, Arc<str>:
         |value| leaked_text(value).into(), |this| Value::Text(this.to_string());
+    heapless::String<6>, ArrayString<6>:
+        |value| value.text().try_into().unwrap(), |this| Value::Text(this.to_string());
     &'static [u8], Cow<'static, [u8]>, Bytes:
         |value| leaked_bytes(value).into(), |this| Value::List(this.iter().copied().map(int).collect());
 }
-
-fn build_all<T: Mirror>(value: &Value, decoded: &Decoded) -> Option<Vec<T>> {
-    value.items().iter().map(|item| T::build(item, decoded)).collect()
-}
-
-fn reflect_all<T: Mirror>(items: &[T], decoded: &mut Decoded) -> Value {
-    Value::List(items.iter().map(|item| item.reflect(decoded)).collect())
-}
-
-/// The same for types that hold a `T`.
-macro_rules! holders {
-    ($([$($generics:tt)*] $type:ty: |$value:ident, $decoded:ident| $build:expr, |$this:ident| $reflect:expr;)*) => {$(
-        impl<$($generics)*> Mirror for $type {
-            fn build($value: &Value, $decoded: &Decoded) -> Option<Self> {
-                $build
-            }
-
-            fn reflect(&self, $decoded: &mut Decoded) -> Value {
-                let $this = self;
-                $reflect
-            }
-        }
-    )*};
-}
-
-holders! {
-    [T: Mirror] Box<T>: |value, decoded| T::build(value, decoded).map(Self::new), |this| T::reflect(this, decoded);
-    [T: Mirror] Arc<T>: |value, decoded| T::build(value, decoded).map(Self::new), |this| T::reflect(this, decoded);
-    [T: Mirror] Vec<T>: |value, decoded| build_all(value, decoded), |this| reflect_all(this, decoded);
-    [T: Mirror] Box<[T]>: |value, decoded| build_all(value, decoded).map(Vec::into), |this| reflect_all(this, decoded);
-    [T: Mirror, const N: usize] [T; N]:
-        |value, decoded| build_all(value, decoded)?.try_into().ok(), |this| reflect_all(this, decoded);
-    [T: Mirror] Option<T>:
-        |value, decoded| value.inner().map_or(Some(None), |inner| T::build(inner, decoded).map(Some)),
-        |this| Value::Option(this.as_ref().map(|inner| inner.reflect(decoded).into()));
-}
-
-impl<T: Mirror> Mirror for List<'static, T> {
-    fn build(value: &Value, decoded: &Decoded) -> Option<Self> {
-        decoded.find(value).or_else(|| Some(List::new(build_all(value, decoded)?.leak())))
-    }
-
-    fn reflect(&self, decoded: &mut Decoded) -> Value {
-        let items = Vec::from_iter(self.iter());
-        assert_eq!(items.len(), self.len());
-        let value = reflect_all(&items, decoded);
-        decoded.keep(self, value)
-    }
-}
-
-/// Tells the decoder that no more bytes will come.
-#[derive(WireDecode)]
-#[wire(big)]
-struct Whole<T>(#[wire(pad = LEAD, len = u32)] T);
-
-impl<T: Mirror + WireEncode<Context = ()>> Mirror for Encoded<T>
-where
-    Whole<T>: WireDecode<'static, Context = ()>,
-{
-    fn build(value: &Value, decoded: &Decoded) -> Option<Self> {
-        decoded.find(value).or_else(|| Self::new(&T::build(value, decoded)?).ok())
-    }
-
-    fn reflect(&self, decoded: &mut Decoded) -> Value {
-        let whole = [&[0; LEAD][..], &(self.as_bytes().len() as u32).to_be_bytes(), self.as_bytes()].concat();
-        let value = Whole::<T>::decode_exact(whole.leak()).unwrap().0.reflect(decoded);
-        decoded.keep(self, value)
-    }
-}
-
-/// Bytes before a [`Whole`]. They pay for the elements without bytes that the rest of its own message paid for.
-const LEAD: usize = 1024;

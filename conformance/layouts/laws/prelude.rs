@@ -1,12 +1,16 @@
 //! What generated layouts name, and the codecs and types that a user might have written for them.
 
 pub use std::borrow::Cow;
+pub use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::hash::{BuildHasherDefault, Hasher};
 pub use std::net::Ipv4Addr;
 pub use std::num::NonZeroU16;
 pub use std::sync::Arc;
 
+pub use arrayvec::{ArrayString, ArrayVec};
 pub use bytes::Bytes;
 pub use protoenc::*;
+pub use smallvec::SmallVec;
 
 pub(crate) use crate::mirror::mirror;
 
@@ -24,6 +28,30 @@ pub struct Id(pub u16);
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug)]
     pub struct Flags: u16 { const KNOWN = 1; }
+}
+
+/// A type that protoenc knows nothing of, and that has to be sent `via` what it holds.
+#[derive(Clone, Debug, Default)]
+pub struct Wrapped<T>(pub T);
+
+impl<T: Clone> Wrapped<T> {
+    pub fn get(&self) -> T {
+        self.0.clone()
+    }
+}
+
+/// Gives every key the same hash, so that a small table lists its keys in the order in which they came.
+pub type Colliding = BuildHasherDefault<Constant>;
+
+#[derive(Default)]
+pub struct Constant;
+
+impl Hasher for Constant {
+    fn write(&mut self, _: &[u8]) {}
+
+    fn finish(&self) -> u64 {
+        0
+    }
 }
 
 /// Leaves `ONE_PASS` unset, so that a message with it is always measured first.

@@ -35,7 +35,7 @@ impl Dice {
     /// A number in the range, of any length in bits, and often at an edge.
     pub fn number(&mut self, (min, max): (i128, i128)) -> i128 {
         let any = self.0.i128(min..=max);
-        let bits = 128 - max.leading_zeros() as usize;
+        let bits = 128 - max.max(0).leading_zeros() as usize;
         let number = match self.below(8) {
             0 => self.pick(&[min, max]),
             1 => (1 << self.below(bits.max(1))) - self.pick(&[0, 1]),

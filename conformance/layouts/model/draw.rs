@@ -4,6 +4,9 @@ use super::layout::*;
 use super::scope::Scope;
 use super::{Dice, Value};
 
+/// A hash table whose keys all collide lists this many in the order in which they came.
+const MOST_KEYS: usize = 7;
+
 impl Layout {
     pub fn draw(&self, ctx: u8, dice: &mut Dice) -> Value {
         // One careless choice refuses the whole value, so most values get none.
@@ -29,14 +32,18 @@ impl Drawing<'_> {
         let ty = &self.layout.types[ty];
         let scope = Scope::of(ty, ctx, 0);
         let mut variant = self.dice.below(ty.bodies.len());
-        if ty.bodies[variant].when.is_some_and(|when| !scope.holds(when)) && !self.slips() {
-            variant = ty.bodies.iter().rposition(|body| body.when.is_none()).unwrap_or(variant);
+        let is_sent = |body: &Body| body.tag != Tag::Other || !body.fields.is_empty();
+        let body = &ty.bodies[variant];
+        if (body.when.is_some_and(|when| !scope.holds(when)) || !is_sent(body)) && !self.slips() {
+            variant = ty.bodies.iter().rposition(|body| body.when.is_none() && is_sent(body)).unwrap_or(variant);
         }
         let (mut values, mut numbers) = (Vec::new(), Vec::new());
         for slot in &ty.bodies[variant].fields {
             let scope = Scope { fields: &numbers, ..scope };
             let value = match (&slot.content, ty.kind) {
-                (Content::UnknownTag(_), Kind::Tagged(int)) => Value::Int(self.dice.number(int.range())),
+                (Content::UnknownTag(holder), Kind::Tagged(int) | Kind::TaggedOutside(int)) => {
+                    self.tag(&ty.bodies[variant].tag, int, *holder)
+                }
                 _ => self.slot(slot, scope),
             };
             numbers.push(match (slot.presence, slot.source()) {
@@ -47,6 +54,15 @@ impl Drawing<'_> {
             values.push(value);
         }
         Value::Fields(variant, values)
+    }
+
+    fn tag(&mut self, tag: &Tag, int: Int, holder: Scalar) -> Value {
+        let range = match tag {
+            _ if self.slips() => holder.range(),
+            Tag::Among(ranges) => self.dice.pick(ranges),
+            _ => int.range(),
+        };
+        Value::of_tag(self.dice.number(range), holder)
     }
 
     fn slot(&mut self, slot: &Slot, scope: Scope<'_>) -> Value {
@@ -69,18 +85,21 @@ impl Drawing<'_> {
     /// `edges` are sizes at which a prefix grows or overflows, or a limit is met.
     fn count(&mut self, slot: &Slot, edges: &[usize], scope: Scope<'_>) -> usize {
         let count = match (&slot.length, &slot.end) {
+            (_, End::Last(..)) if !self.slips() => 1 + self.dice.below(3),
             (_, End::CountIs(count)) | (Length::Is(count), End::None) => scope.get(*count),
             (_, End::NulPadded(room)) => self.dice.below(scope.get(*room) + 1),
             _ if !edges.is_empty() && self.dice.one_in(12) => self.dice.pick(edges) + self.dice.below(5) - 2,
             (_, End::Count(prefix)) | (Length::Prefix(prefix), _) => self.dice.below(4) * prefix.unit,
             _ => self.dice.below(5),
         };
-        count + usize::from(self.slips())
+        let room = slot.padded.map_or(usize::MAX, |(room, _)| scope.get(room));
+        count.min(room) + usize::from(self.slips())
     }
 
     fn byte(&mut self, slot: &Slot) -> u8 {
         let byte = self.dice.byte();
         let is_terminated = matches!(slot.end, End::Cstr(_) | End::NulPadded(_) | End::Until(..));
+        let is_terminated = is_terminated || slot.padded.is_some() || slot.zeros.is_some();
         if is_terminated && !self.dice.one_in(16) && !self.slips() { byte | 0x40 } else { byte }
     }
 
@@ -88,43 +107,74 @@ impl Drawing<'_> {
         const BYTE_EDGES: &[usize] = &[8, 16, 32, 63, 127, 250, 255];
         match &slot.content {
             Content::Unit | Content::Computed(..) => Value::Unit,
-            Content::UnknownTag(scalar) => Value::Int(self.dice.number(scalar.range())),
-            Content::Number(scalar, form) => {
-                let (mut min, mut max) = scalar.range();
-                if let Form::Repr(int) = form {
-                    let slack = i128::from(self.slips());
-                    (min, max) = (min.max(int.range().0 - slack), max.min(int.range().1 + slack));
-                }
-                Value::Int(Some(self.dice.number((min, max))).filter(|number| scalar.holds(*number)).unwrap_or(1))
-            }
-            Content::Text(_) => {
+            Content::UnknownTag(_) => panic!("only its enum knows which tags suit it"),
+            Content::Number(scalar, form) => self.number(slot, *scalar, *form),
+            Content::Text(holder) | Content::Utf16(holder) => {
                 let edges = if self.dice.one_in(20) { &[16_383, 65_535] } else { BYTE_EDGES };
-                let len = self.count(slot, edges, scope);
-                let mut text = String::from(if len >= 2 && self.dice.one_in(4) { "é" } else { "" });
-                while text.len() < len {
-                    text.push(if text.len() < 8 { char::from(self.byte(slot) % 128) } else { 'x' });
-                }
-                Value::Text(text)
+                // One has two bytes, and the other two UTF-16 units.
+                let (edges, wide) =
+                    if let Content::Utf16(_) = slot.content { (BYTE_EDGES, "𝄞") } else { (edges, "é") };
+                let len = self.count(slot, edges, scope).min(capacity(holder));
+                let start = if len >= 2 && self.dice.one_in(4) { wide } else { "" };
+                let others = if start.is_empty() { 0..len } else { 2..len };
+                let others = others.map(|at| if at < 8 { char::from(self.byte(slot) % 128) } else { 'x' });
+                Value::Text(start.chars().chain(others).collect())
             }
-            Content::List(_, element) if element.is_plain_byte() => {
-                let len = self.count(slot, BYTE_EDGES, scope);
-                Value::List((0..len).map(|at| Value::Int(if at < 8 { self.byte(slot).into() } else { 0x55 })).collect())
-            }
-            Content::List(_, element) => {
-                let count = match element.content {
-                    Content::Unit if self.dice.one_in(3) => self.count(slot, &[], scope) + 900,
-                    Content::Number(..) if self.budget > 0 => self.count(slot, &[8, 16, 33], scope),
-                    _ => self.count(slot, &[], scope).min(self.budget),
+            Content::List(holder, element) => {
+                let mut items = if element.is_plain_byte() && !matches!(slot.end, End::Last(..)) {
+                    let len = self.count(slot, BYTE_EDGES, scope).min(capacity(holder));
+                    (0..len).map(|at| Value::Int(if at < 8 { self.byte(slot).into() } else { 0x55 })).collect()
+                } else {
+                    self.items(slot, element, capacity(holder), scope)
                 };
-                self.budget = self.budget.saturating_sub(count.min(20));
-                self.elements(element, count, scope)
+                if is_keyed(holder) {
+                    items.sort();
+                    items.dedup_by(|one, other| one.key() == other.key());
+                    items.truncate(MOST_KEYS);
+                }
+                Value::List(items)
             }
-            Content::Array(len, element) => self.elements(element, *len, scope),
+            Content::Entry(pair) => Value::Fields(0, pair.iter().map(|slot| self.slot(slot, scope)).collect()),
+            Content::Array(len, element) => {
+                Value::List((0..*len).map(|index| self.slot(element, Scope { index, ..scope })).collect())
+            }
             Content::Nested(_, ty) => self.nested(*ty, scope.ctx_for(slot)),
         }
     }
 
-    fn elements(&mut self, element: &Slot, count: usize, scope: Scope<'_>) -> Value {
-        Value::List((0..count).map(|index| self.slot(element, Scope { index, ..scope })).collect())
+    fn number(&mut self, slot: &Slot, scalar: Scalar, form: Form) -> Value {
+        let (mut min, mut max) = scalar.range();
+        if let Form::Repr(int) = form {
+            let slack = i128::from(self.slips());
+            (min, max) = (min.max(int.range().0 - slack), max.min(int.range().1 + slack));
+        }
+        let wire = Some(self.dice.number((min, max))).filter(|number| scalar.holds(*number)).unwrap_or(1);
+        match slot.via {
+            Some(via @ (Via::Try(_) | Via::Shifted)) if self.slips() => {
+                Value::Int(self.dice.number(via.own(scalar).range()))
+            }
+            _ => slot.to_own(Value::Int(wire)).unwrap_or(Value::Int(0)),
+        }
+    }
+
+    fn items(&mut self, list: &Slot, element: &Slot, capacity: usize, scope: Scope<'_>) -> Vec<Value> {
+        let count = match element.content {
+            Content::Unit if self.dice.one_in(5) => self.count(list, &[], scope) + 900,
+            Content::Number(..) if self.budget > 0 => self.count(list, &[8, 16, 33], scope),
+            _ => self.count(list, &[], scope).min(self.budget),
+        };
+        let count = count.min(capacity);
+        self.budget = self.budget.saturating_sub(count.min(20));
+        let item = |index| {
+            let mut tries = if self.slips() { 0 } else { 10 };
+            loop {
+                let item = self.slot(element, Scope { index, ..scope });
+                match list.end {
+                    End::Last(field, _) if tries > 0 && item.is_last(field) != (index + 1 == count) => tries -= 1,
+                    _ => return item,
+                }
+            }
+        };
+        (0..count).map(item).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The arithmetic of numbers, wire integers and checksums.
 
-use super::layout::{Int, Limits, Run, Scalar, Sum};
+use super::layout::{Digits, Int, Limits, Run, Scalar, Sum};
 use super::scope::Scope;
 
 fn range(bits: u32, signed: bool) -> (i128, i128) {
@@ -53,7 +53,25 @@ impl Int {
     }
 
     pub fn is_fixed(self) -> bool {
-        matches!(self, Self::Fixed { .. })
+        matches!(self, Self::Fixed { .. } | Self::Ascii(Digits::Width(_), _) | Self::Bytes(_))
+    }
+
+    /// Whether it has longer forms that `canonical` refuses.
+    pub fn is_varint(self) -> bool {
+        matches!(self, Self::Leb128 | Self::Zigzag | Self::Lenenc | Self::Quic)
+    }
+
+    /// Whether it is part of a bit run that is one word.
+    pub fn is_in_word(self) -> bool {
+        matches!(self, Self::Fixed { run, .. } if run != Run::default())
+    }
+
+    /// Whether it takes the next bits, and may end inside a byte.
+    pub fn is_loose(self) -> bool {
+        match self {
+            Self::Fixed { bits, .. } => bits % 8 != 0 && !self.is_in_word(),
+            _ => matches!(self, Self::Golomb | Self::SignedGolomb),
+        }
     }
 
     pub fn range(self) -> (i128, i128) {
@@ -63,6 +81,14 @@ impl Int {
             Self::Zigzag => range(64, true),
             Self::Quic => range(62, false),
             Self::Escaped => range(16, false),
+            Self::Golomb => (0, i128::from(u64::MAX) - 1),
+            Self::SignedGolomb => (-i128::from(i64::MAX), i64::MAX.into()),
+            Self::Ascii(Digits::Width(width), radix) => {
+                let below = |digits| i128::from(radix).pow(digits as u32) - 1;
+                (-below(width - 1), below(width))
+            }
+            Self::Ascii(Digits::Until(_), _) => range(64, true),
+            Self::Bytes(len) => range(8 * len as u32, false),
         }
     }
 
@@ -70,11 +96,12 @@ impl Int {
         (self.range().0..=self.range().1).contains(&number)
     }
 
-    /// The bytes that writing `number` appends. Those of a fixed integer are zeros for [`merge`](Self::merge) to fill
-    /// in, and belong to the first member of its run.
+    /// The bytes that writing `number` appends, big-endian if it has an order. Those of a word are zeros for
+    /// [`merge`](Self::merge) to fill in, and belong to its first member.
     pub fn bytes(self, number: i128) -> Vec<u8> {
         let (little, big) = (number.to_le_bytes(), number.to_be_bytes());
         match self {
+            Self::Fixed { bits, .. } if !self.is_in_word() => big[16 - bits as usize / 8..].to_vec(),
             Self::Fixed { bits, run, .. } if run.before == run.pad => vec![0; run.bytes(bits)],
             Self::Fixed { .. } => Vec::new(),
             Self::Leb128 if number < 128 => vec![little[0]],
@@ -94,7 +121,39 @@ impl Int {
             }
             Self::Escaped if number < 255 => vec![little[0]],
             Self::Escaped => [&[255], &big[14..]].concat(),
+            Self::Ascii(digits, radix) => {
+                let (mut text, mut left) = (Vec::new(), number.unsigned_abs());
+                let (width, end) = match digits {
+                    Digits::Width(width) => (width - usize::from(number < 0), &[][..]),
+                    Digits::Until(end) => (1, end),
+                };
+                while left > 0 || text.len() < width {
+                    text.push(char::from_digit((left % u128::from(radix)) as u32, radix).unwrap() as u8);
+                    left /= u128::from(radix);
+                }
+                text.extend((number < 0).then_some(b'-'));
+                text.iter().rev().chain(end).copied().collect()
+            }
+            Self::Bytes(len) => big[16 - len..].to_vec(),
+            Self::Golomb | Self::SignedGolomb => panic!("an Exp-Golomb code is not made of bytes"),
         }
+    }
+
+    /// The bits of a [loose](Self::is_loose) integer, in the order in which they are sent.
+    pub fn bits(self, number: i128, lsb_first: bool) -> Vec<bool> {
+        let digit = |place| (number >> place) & 1 == 1;
+        match self {
+            Self::Fixed { bits, .. } if lsb_first => (0..bits).map(digit).collect(),
+            Self::Fixed { bits, .. } => (0..bits).rev().map(digit).collect(),
+            Self::SignedGolomb => Self::Golomb.bits(if number > 0 { 2 * number - 1 } else { -2 * number }, false),
+            _ => Self::unsigned(2 * (number + 1).ilog2() + 1).bits(number + 1, false),
+        }
+    }
+
+    /// Gives a fixed integer's bits their sign.
+    pub fn signed(self, number: i128) -> i128 {
+        let Self::Fixed { bits, signed: true, .. } = self else { return number };
+        (number << (128 - bits)) >> (128 - bits)
     }
 
     /// The byte and the bit of each binary digit, lowest first, in a run that ends at the offset `end`.
@@ -105,7 +164,7 @@ impl Int {
         (lowest..lowest + bits as usize).map(|bit| (byte(bit), bit % 8)).collect()
     }
 
-    /// Stores a fixed integer in the run that `bytes` end with.
+    /// Stores an integer in the word that `bytes` end with.
     pub fn merge(self, number: i128, bytes: &mut [u8], scope: Scope<'_>) {
         for (digit, (byte, bit)) in self.places(bytes.len(), scope).into_iter().enumerate() {
             bytes[byte] |= (((number >> digit) & 1) as u8) << bit;
@@ -117,8 +176,7 @@ impl Int {
         let places = self.places(bytes.len(), scope);
         let number =
             places.iter().rfold(0, |number, (byte, bit)| (number << 1) | i128::from((bytes[*byte] >> bit) & 1));
-        let unused = 128 - places.len();
-        if self.range().0 < 0 { (number << unused) >> unused } else { number }
+        self.signed(number)
     }
 }
 
@@ -139,9 +197,10 @@ impl Limits {
 }
 
 impl Sum {
-    /// The checksum of the bytes in `over`, with those of its own `field` as zeros.
+    /// The checksum of the bytes in `over`, with those of its own `field` as zeros. Both are given in bits.
     pub fn of(self, bytes: &[u8], over: (usize, usize), field: (usize, usize)) -> i128 {
-        let bytes = (over.0..over.1).map(|at| if (field.0..field.1).contains(&at) { 0 } else { i128::from(bytes[at]) });
+        let byte = |at| if (field.0..field.1).contains(&at) { 0 } else { i128::from(bytes[at / 8]) };
+        let bytes = (over.0..over.1).step_by(8).map(byte);
         match self {
             Self::Rolling => bytes.fold(7, |sum, byte| (sum * 31 + byte) % 0x1_0000),
             Self::InternetChecksum => {

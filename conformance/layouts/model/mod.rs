@@ -1,5 +1,6 @@
 //! Random layouts, and what the attribute reference says that their bytes are. Nothing here uses protoenc.
 
+mod bits;
 mod dice;
 mod draw;
 mod generate;
@@ -9,6 +10,7 @@ mod print;
 mod read;
 mod scope;
 mod value;
+mod via;
 mod write;
 
 pub use dice::Dice;

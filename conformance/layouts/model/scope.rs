@@ -1,7 +1,7 @@
 //! What attributes can see while a value is drawn, written or read.
 
 use super::Value;
-use super::layout::{Expr, Filler, Operand, Order, Presence, Slot, Type};
+use super::layout::{Body, Content, Expr, Filler, Layout, Magic, Operand, Order, Presence, Slot, Type};
 
 #[derive(Clone, Copy, Default)]
 pub struct Scope<'a> {
@@ -9,7 +9,7 @@ pub struct Scope<'a> {
     /// The number in each field so far.
     pub fields: &'a [i128],
     pub index: usize,
-    /// Where the declaring type starts.
+    /// Where the declaring type starts, in bits.
     pub origin: usize,
     pub is_big: bool,
     pub lsb_first: bool,
@@ -66,12 +66,38 @@ impl Scope<'_> {
         slot.ctx.map_or(self.ctx, |ctx| self.get(ctx) as u8)
     }
 
-    /// The bytes of a filler that starts at the offset `at`.
-    pub fn fill(self, filler: &Filler, at: usize) -> Vec<u8> {
+    /// Puts big-endian bytes into the byte order, or back.
+    pub fn ordered(self, bytes: &[u8]) -> Vec<u8> {
+        if self.is_big { bytes.to_vec() } else { bytes.iter().rev().copied().collect() }
+    }
+
+    pub fn magic(self, magic: &Magic) -> Vec<u8> {
+        if magic.is_number { self.ordered(&magic.bytes) } else { magic.bytes.clone() }
+    }
+
+    /// The bits that a filler takes if it starts at the bit `at`.
+    pub fn width(self, filler: &Filler, at: usize) -> usize {
         match filler {
-            Filler::Pad(len) => vec![0; self.get(*len)],
-            Filler::Align(unit) => vec![0; (unit - (at - self.origin) % unit) % unit],
-            Filler::Magic(magic) => magic.clone(),
+            Filler::Pad(len) => 8 * self.get(*len),
+            Filler::Bits(bits) => *bits as usize,
+            Filler::Align(1) => at.next_multiple_of(8) - at,
+            Filler::Align(unit) | Filler::AlignOrEnd(unit) => {
+                self.origin + (at - self.origin).next_multiple_of(8 * unit) - at
+            }
+            Filler::Magic(magic) => 8 * magic.bytes.len(),
+        }
+    }
+}
+
+impl Layout {
+    /// The bytes by which an untagged variant is recognised: its own magic, or that of the one type that it wraps.
+    pub fn leading_magic(&self, variant: &Body, scope: Scope<'_>) -> Vec<u8> {
+        match &variant.fields[..] {
+            [Slot { content: Content::Nested(_, inner), .. }] if variant.magic.bytes.is_empty() => {
+                let inner = &self.types[*inner];
+                Scope::of(inner, scope.ctx, 0).magic(&inner.bodies[0].magic)
+            }
+            _ => scope.magic(&variant.magic),
         }
     }
 }

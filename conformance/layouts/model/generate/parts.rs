@@ -1,5 +1,6 @@
 //! The small parts of attributes: integers, rules, fillers and expressions.
 
+use super::boundaries::Flow;
 use super::{Generator, Place};
 use crate::model::layout::*;
 
@@ -16,11 +17,16 @@ pub const INTEGERS: [Scalar; 9] = [
 ];
 pub const U8: Scalar = INTEGERS[0];
 pub const BOOL: Scalar = Scalar::new("bool", 8);
+const BYTE_TAGS: [(usize, &str); 4] = [(1, "[u8; 1]"), (3, "[u8; 3]"), (4, "[u8; 4]"), (12, "[u8; 12]")];
 
 /// The smallest Rust integer that holds every value of `int`.
 pub fn holder_of(int: Int) -> Scalar {
     let holds = |scalar: &Scalar| scalar.holds(int.range().0) && scalar.holds(int.range().1);
-    INTEGERS.into_iter().find(holds).unwrap()
+    match int {
+        Int::Bytes(len) => Scalar::new(BYTE_TAGS.iter().find(|(size, _)| *size == len).unwrap().1, 8 * len as u32),
+        Int::Ascii(..) => INTEGERS[7],
+        _ => INTEGERS.into_iter().find(holds).unwrap(),
+    }
 }
 
 impl Generator {
@@ -35,7 +41,58 @@ impl Generator {
 
     pub(super) fn int(&mut self) -> Int {
         let varints = [Int::Leb128, Int::Leb128, Int::Zigzag, Int::Lenenc, Int::Quic, Int::Escaped];
-        if self.dice.one_in(3) { self.dice.pick(&varints) } else { self.fixed_int() }
+        match self.dice.below(12) {
+            0..=3 => self.dice.pick(&varints),
+            4 => {
+                let digits = [Digits::Width(2), Digits::Width(6), Digits::Until(b"\r\n"), Digits::Until(b"\0")];
+                Int::Ascii(self.dice.pick(&digits), self.dice.pick(&[10, 10, 16, 8, 36]))
+            }
+            _ => self.fixed_int(),
+        }
+    }
+
+    /// One of a few bits, which still holds a small number.
+    pub(super) fn narrow_int(&mut self) -> Int {
+        Int::Fixed {
+            bits: self.dice.pick(&[3, 4, 4, 5, 6, 7, 9, 12, 13]),
+            signed: self.dice.one_in(6),
+            run: Run::default(),
+        }
+    }
+
+    /// One that may start and end anywhere.
+    pub(super) fn loose_int(&mut self, place: &Place) -> Int {
+        match self.dice.below(10) {
+            0 | 1 if place.flow == Some(Flow::FromTop) => {
+                self.dice.pick(&[Int::Golomb, Int::Golomb, Int::SignedGolomb])
+            }
+            2 => Int::unsigned(self.dice.pick(&[1, 1, 2, 33, 63])),
+            3 => self.fixed_int(),
+            _ => self.narrow_int(),
+        }
+    }
+
+    /// One for a prefix, a flag or a computed field.
+    pub(super) fn int_in(&mut self, place: &Place) -> Int {
+        if !place.is_loose {
+            return self.int();
+        }
+        Some(self.loose_int(place)).filter(|int| int.range().1 >= 3).unwrap_or(Int::unsigned(2))
+    }
+
+    pub(super) fn tag_int(&mut self, place: &Place) -> Int {
+        if !place.is_loose && self.dice.one_in(5) {
+            Int::Bytes(self.dice.pick(&BYTE_TAGS).0)
+        } else {
+            self.int_in(place)
+        }
+    }
+
+    pub(super) fn magic(&mut self) -> Magic {
+        if !self.dice.one_in(4) {
+            return Magic { bytes: self.dice.marker(), is_number: false };
+        }
+        Magic { bytes: (0..self.dice.pick(&[1, 2, 2, 4, 8])).map(|_| self.dice.byte()).collect(), is_number: true }
     }
 
     pub(super) fn limits(&mut self) -> Limits {
@@ -45,14 +102,16 @@ impl Generator {
         }
     }
 
-    pub(super) fn count(&mut self) -> Prefix {
+    pub(super) fn count(&mut self, place: &Place) -> Prefix {
         let (unit, bias) = (self.maybe(10, |_| 2), self.maybe(6, |it| it.dice.pick(&[1, 1, 5, -1])));
-        Prefix { unit: unit.unwrap_or(1), bias: bias.unwrap_or(0), limits: self.limits(), ..Prefix::plain(self.int()) }
+        let plain = Prefix::plain(self.int_in(place));
+        Prefix { unit: unit.unwrap_or(1), bias: bias.unwrap_or(0), limits: self.limits(), ..plain }
     }
 
-    pub(super) fn len(&mut self, aligns: bool) -> Prefix {
-        let prefix = Prefix { includes_self: self.dice.one_in(4), ..self.count() };
-        if aligns { Prefix { int: self.fixed_int(), ..prefix } } else { prefix }
+    pub(super) fn len(&mut self, place: &Place) -> Prefix {
+        let prefix = self.count(place);
+        let int = if place.aligns && !prefix.int.is_fixed() { self.fixed_int() } else { prefix.int };
+        Prefix { int, includes_self: !int.is_loose() && self.dice.one_in(4), ..prefix }
     }
 
     pub(super) fn condition(&mut self, place: &Place) -> Option<Expr> {
@@ -72,16 +131,22 @@ impl Generator {
 
     pub(super) fn add_fillers(&mut self, slot: &mut Slot, place: &Place) {
         let mut three = || {
+            let bits = self.maybe(8, |it| Filler::Bits(1 + it.dice.below(11) as u32)).filter(|_| place.is_loose);
+            let byte = self.maybe(12, |_| Filler::Align(1)).filter(|_| place.is_loose);
             let align = self.maybe(5, |it| Filler::Align(it.dice.pick(&[2, 3, 4, 8]))).filter(|_| place.aligns);
             (
-                self.maybe(14, |it| Filler::Pad(it.size(place))),
-                align,
-                self.maybe(14, |it| Filler::Magic(it.dice.marker())),
+                self.maybe(14, |it| Filler::Pad(it.size(place))).or(bits),
+                align.or(byte),
+                self.maybe(14, |it| Filler::Magic(it.magic())),
             )
         };
         let (pad, align, magic) = three();
         slot.before = [pad, align, magic].into_iter().flatten().collect();
         let (pad, align, magic) = three();
+        let align = match align {
+            Some(Filler::Align(unit @ 2..)) if !place.is_loose && self.dice.one_in(2) => Some(Filler::AlignOrEnd(unit)),
+            align => align,
+        };
         slot.after = [magic, pad, align].into_iter().flatten().collect();
     }
 

@@ -1,28 +1,28 @@
-//! Structs and enums.
+//! Structs, and what they share with enums.
 
+use super::boundaries::{ANYWHERE, BOUNDARY, Flow, Walk};
 use super::fields::Fields;
-use super::parts::{U8, holder_of};
 use super::{Generator, Place};
 use crate::model::layout::*;
 
 impl Generator {
-    /// Returns the new type's index.
-    pub(super) fn any_type(&mut self, has_ctx: bool) -> usize {
-        let is_root = self.layout.types.is_empty();
-        let (mut ty, place) = self.begin(has_ctx);
-        match self.dice.below(if is_root { 12 } else { 4 }) {
-            0 => self.tagged(&mut ty, &place),
-            1 => self.untagged(&mut ty, &place),
-            _ => self.structure(&mut ty, &place, if is_root { 4 } else { 2 }),
+    /// Returns the index of a new type, which is the message unless it goes in an `outer` place.
+    pub(super) fn any_type(&mut self, has_ctx: bool, outer: Option<&Place>) -> usize {
+        let (mut ty, place) = self.begin(has_ctx, outer);
+        match self.dice.below(if outer.is_none() { 24 } else { 9 }) {
+            0..=2 => self.tagged(&mut ty, &place),
+            3 | 4 => self.untagged(&mut ty, &Place { cannot_recurse: place.is_bits, ..place.clone() }),
+            5 => self.converted(&mut ty, &place),
+            _ => self.structure(&mut ty, &place, if outer.is_none() { 4 } else { 2 }),
         }
         self.reusable.push(place.owner);
         self.finish(ty, &place)
     }
 
-    pub(super) fn enum_tagged_outside(&mut self, int: Int, has_ctx: bool) -> usize {
-        let (mut ty, place) = self.begin(has_ctx);
-        ty.kind = Kind::TaggedOutside;
-        let place = Place { is_tagged_outside: true, ..place };
+    pub(super) fn enum_tagged_outside(&mut self, int: Int, outer: &Place) -> usize {
+        let (mut ty, place) = self.begin(outer.has_ctx, Some(outer));
+        ty.kind = Kind::TaggedOutside(int);
+        let place = Place { cannot_recurse: true, ..place };
         self.variants_with_tags(&mut ty, int, &place);
         self.finish(ty, &place)
     }
@@ -33,48 +33,116 @@ impl Generator {
         self.layout.types.len() - 1
     }
 
-    fn begin(&mut self, has_ctx: bool) -> (Type, Place) {
+    /// Drops the types from this index on, which nothing holds any more.
+    pub(super) fn forget_types(&mut self, first: usize) {
+        self.layout.types.truncate(first);
+        self.reusable.retain(|ty| *ty < first);
+    }
+
+    fn begin(&mut self, has_ctx: bool, outer: Option<&Place>) -> (Type, Place) {
+        let any_flow = self.dice.pick(&[Flow::FromTop, Flow::FromTop, Flow::FromBottom]);
+        let (flow, is_bits) = match outer {
+            Some(outer) if outer.is_loose && !self.dice.one_in(8) => (outer.flow, true),
+            Some(_) => (self.maybe(5, |_| any_flow), false),
+            None if self.dice.below(5) < 2 => (Some(any_flow), self.dice.one_in(2)),
+            None => (None, false),
+        };
         let operands = Vec::from_iter(has_ctx.then_some(Operand::Ctx));
-        let (owner, aligns) = (self.layout.types.len(), self.dice.one_in(4));
-        let place = Place { owner, has_ctx, operands, aligns, ..Place::default() };
-        let (order, lsb_first, is_specialized) = (self.order(&place), self.dice.one_in(4), self.dice.one_in(4));
-        self.layout.types.push(Type::default());
-        (Type { has_ctx, is_specialized: has_ctx && is_specialized, order, lsb_first, ..Type::default() }, place)
+        let (owner, aligns) = (self.layout.types.len(), !is_bits && self.dice.one_in(4));
+        let is_loose = is_bits || (flow.is_some() && self.dice.one_in(2));
+        let cannot_recurse = is_bits && !self.dice.one_in(5);
+        let place =
+            Place { owner, has_ctx, operands, aligns, is_bits, flow, is_loose, cannot_recurse, ..Place::default() };
+        let (order, lsb_first) = match flow {
+            Some(Flow::FromTop) => (Order::Big, false),
+            Some(Flow::FromBottom) => (Order::Little, true),
+            None => (self.order(&place), self.dice.one_in(4)),
+        };
+        let is_specialized = has_ctx && self.dice.one_in(4);
+        let ty = Type { has_ctx, is_specialized, order, lsb_first, is_bits, ..Type::default() };
+        self.layout.types.push(ty.clone());
+        (ty, place)
     }
 
     fn finish(&mut self, mut ty: Type, place: &Place) -> usize {
         let tag = if let Kind::Tagged(int) = ty.kind { Some(int) } else { None };
         let ints: Vec<_> = ty.bodies.iter().filter_map(|body| Some(body.len?.int)).chain(tag).collect();
-        ty.canonical = ints.iter().any(|int| !int.is_fixed()) && !ints.contains(&Int::Escaped) && self.dice.one_in(2);
+        let is_described = ints.iter().all(|int| int.is_varint() || matches!(int, Int::Fixed { .. }));
+        ty.canonical = ints.iter().any(|int| int.is_varint()) && is_described && self.dice.one_in(2);
         self.layout.types[place.owner] = ty;
         place.owner
     }
 
     /// Up to `groups` groups of fields, after those that `start` adds.
-    fn body(&mut self, place: &Place, groups: usize, start: impl FnOnce(&mut Fields<'_>)) -> Body {
-        let mut fields = Fields { generator: self, place: place.clone(), slots: Vec::new() };
+    pub(super) fn body(
+        &mut self,
+        ty: &Type,
+        place: &Place,
+        groups: usize,
+        start: impl FnOnce(&mut Fields<'_>),
+    ) -> Body {
+        let mut fields = self.fields(ty, place);
         start(&mut fields);
         for _ in 0..groups - fields.generator.dice.below(groups / 2 + 1) {
             fields.add_group();
         }
-        match fields.generator.dice.below(12) {
-            0 | 1 if groups > 0 => fields.add_rest(),
-            2 if groups > 0 => fields.add_trailing(),
-            _ => {}
+        let last: Option<fn(&mut Fields<'_>)> = match fields.generator.dice.below(12) {
+            _ if groups == 0 => None,
+            0 | 1 => Some(|fields| fields.add_rest()),
+            2 => Some(|fields| fields.add_trailing()),
+            // An offset depends on the widths of the lengths around it, as alignment does.
+            3..=5 if place.aligns => Some(|fields| fields.add_pointed()),
+            _ => None,
+        };
+        if let Some(add) = last {
+            fields.attempt_to_end(add);
+        }
+        if !place.is_bits {
+            fields.reach_boundary();
         }
         Body { fields: fields.slots, ..Body::default() }
     }
 
+    fn fields(&mut self, ty: &Type, place: &Place) -> Fields<'_> {
+        let mut start = if place.is_bits { ANYWHERE } else { BOUNDARY };
+        if let Kind::Tagged(int) = ty.kind {
+            start = Walk::new(&self.layout, place).int(int, start).expect("a tag suits its place");
+        }
+        Fields { generator: self, place: place.clone(), start, slots: Vec::new() }
+    }
+
+    /// The `len` of a struct or a variant, which starts on a byte boundary and is whole bytes.
+    pub(super) fn own_len(&mut self, one_in: usize, place: &Place) -> Option<Prefix> {
+        self.maybe(one_in, |it| it.len(&Place { is_loose: false, ..place.clone() })).filter(|_| !place.is_bits)
+    }
+
+    /// A struct that is sent `via` the type of its one field.
+    fn converted(&mut self, ty: &mut Type, place: &Place) {
+        let mut fields = self.fields(ty, &Place { aligns: false, cannot_recurse: true, ..place.clone() });
+        while fields.slots.is_empty() {
+            fields.attempt_as_is(|fields| {
+                let mut slot = fields.generator.endless(&fields.place);
+                fields.generator.add_ends(&mut slot, &fields.place);
+                fields.generator.add_padding(&mut slot, &fields.place);
+                // On a type, `ctx` declares the context.
+                let is_suited = slot.ctx.is_none() && !slot.is_flags();
+                is_suited.then_some(slot)
+            });
+        }
+        ty.bodies.push(Body { fields: fields.slots, ..Body::default() });
+        let is_own = matches!(ty.bodies[0].fields[0].content, Content::Nested(..));
+        ty.conversion = Some(if is_own || self.dice.one_in(2) { Conversion::Closures } else { Conversion::Traits });
+    }
+
     fn structure(&mut self, ty: &mut Type, place: &Place, groups: usize) {
-        let mut body = self.body(place, groups, |_| {});
-        body.magic = self.maybe(3, |it| it.dice.marker()).unwrap_or_default();
-        body.len = self.maybe(3, |it| it.len(place.aligns));
+        let mut body = self.body(ty, place, groups, |_| {});
+        body.magic = self.maybe(if place.is_bits { 6 } else { 3 }, |it| it.magic()).unwrap_or_default();
+        body.len = self.own_len(3, place);
         let is_number = |slot: &Slot| {
-            let is_plain = slot.presence == Presence::Always && slot.null.is_none();
-            is_plain && matches!(slot.content, Content::Number(scalar, _) if scalar.is_integer())
+            slot.is_bare_number() && !matches!(slot.content, Content::Number(Scalar { name: "bool", .. }, _))
         };
         body.validated = body.fields.iter().position(is_number).filter(|_| self.dice.one_in(5));
-        if self.dice.one_in(4) {
+        if place.flow.is_none() && self.dice.one_in(3) {
             self.share_len(&mut body);
         }
         ty.bodies.push(body);
@@ -84,6 +152,15 @@ impl Generator {
     fn share_len(&mut self, body: &mut Body) {
         // Fields that follow `rest`, or that a computed field describes, were chosen without a length.
         if body.fields.iter().any(|slot| slot.source().is_some() || matches!(slot.length, Length::Rest(_))) {
+            return;
+        }
+        let is_wrapped = |slot: &Slot| {
+            slot.via.is_some()
+                || slot.padded.is_some()
+                || slot.zeros.is_some()
+                || matches!(slot.null, Some(Null::Flag(_)))
+        };
+        if body.fields.iter().any(is_wrapped) {
             return;
         }
         let inherits = |slot: &Slot| match &slot.content {
@@ -96,83 +173,6 @@ impl Generator {
         let int = self.fixed_int();
         for slot in body.fields.iter_mut().filter(|slot| inherits(slot)) {
             (slot.length, slot.inherits_length, body.each_len) = (Length::Prefix(Prefix::plain(int)), true, Some(int));
-        }
-    }
-
-    fn tagged(&mut self, ty: &mut Type, place: &Place) {
-        let (bits, total) = (self.dice.pick(&[2, 3, 4, 5]), self.dice.pick(&[8, 8, 16, 32]));
-        let opens_run = Int::Fixed { bits, signed: false, run: Run { after: total - bits, ..Run::default() } };
-        let int = if self.dice.one_in(4) { opens_run } else { self.int() };
-        ty.kind = Kind::Tagged(int);
-        ty.magic = self.maybe(5, |it| it.dice.marker()).unwrap_or_default();
-        self.variants_with_tags(ty, int, place);
-    }
-
-    fn variants_with_tags(&mut self, ty: &mut Type, int: Int, place: &Place) {
-        let open_run = match int {
-            Int::Fixed { bits, run, .. } if run.after > 0 => Some((bits, bits + run.after)),
-            _ => None,
-        };
-        let shared_len = self.maybe(3, |it| it.len(place.aligns)).filter(|_| open_run.is_none());
-        ty.shares_len = shared_len.is_some();
-        let (count, has_other) = (1 + self.dice.below(3), self.dice.one_in(2));
-        for variant in 0..count + usize::from(has_other) {
-            let (is_other, groups) = (variant == count, self.dice.below(2));
-            let mut body = self.body(place, groups, |fields| {
-                if is_other {
-                    fields.push(Slot::of(Content::UnknownTag(holder_of(int))));
-                }
-                if let Some((start, total)) = open_run {
-                    fields.add_run(start, total);
-                }
-            });
-            if open_run.is_none() {
-                body.magic = self.maybe(6, |it| it.dice.marker()).unwrap_or_default();
-                body.len = shared_len.or_else(|| self.maybe(5, |it| it.len(place.aligns)));
-            }
-            if !is_other {
-                // A variant with a `when` may share its tag with later ones.
-                let is_taken = |tag| ty.bodies.iter().any(|body| body.tag == Some(tag) && body.when.is_none());
-                let (min, max) = int.range();
-                let mut tags = std::iter::repeat_with(|| self.dice.number((min.max(-300), max.min(70_000))));
-                body.tag = tags.find(|tag| !is_taken(*tag));
-                body.when = self.maybe(3, |it| it.condition(place)).flatten();
-            }
-            ty.bodies.push(body);
-        }
-    }
-
-    fn untagged(&mut self, ty: &mut Type, place: &Place) {
-        ty.kind = Kind::Untagged;
-        for _ in 0..1 + self.dice.below(3) {
-            let is_recognisable = |ty: &&usize| {
-                let ty = &self.layout.types[**ty];
-                ty.kind == Kind::Struct && !ty.bodies[0].magic.is_empty() && (place.has_ctx || !ty.has_ctx)
-            };
-            let mut body = match self.reusable.iter().find(is_recognisable).copied() {
-                Some(inner) if self.dice.one_in(2) => {
-                    Body { fields: vec![Slot::of(Content::Nested("_", inner))], ..Body::default() }
-                }
-                _ => {
-                    let (groups, len) = (self.dice.below(2), self.maybe(5, |it| it.len(place.aligns)));
-                    Body { magic: self.dice.marker(), len, ..self.body(place, groups, |_| {}) }
-                }
-            };
-            body.when = self.maybe(3, |it| it.condition(place)).flatten();
-            let magic = self.layout.leading_magic(&body);
-            let hides =
-                |earlier: &Body| earlier.when.is_none() && magic.starts_with(self.layout.leading_magic(earlier));
-            if !ty.bodies.iter().any(hides) {
-                ty.bodies.push(body);
-            }
-        }
-        // A last variant that takes everything else. A short one can be the start of an earlier one's magic.
-        let byte = Slot::of(Content::Number(U8, Form::Natural));
-        match self.dice.below(5) {
-            0 => ty.bodies.push(Body::default()),
-            1 | 2 => ty.bodies.push(Body { fields: vec![byte], ..Body::default() }),
-            3 => ty.bodies.push(self.body(place, 1, |fields| _ = fields.push(byte))),
-            _ => {}
         }
     }
 }
