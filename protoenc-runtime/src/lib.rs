@@ -39,7 +39,7 @@ mod stream;
 
 pub use codec::Integer;
 pub use collections::{CollectionDecode, CollectionEncode, MapEncode, TextDecode, TextEncode};
-pub use custom::*;
+pub use custom::{Checksum, FieldDecode, FieldEncode, Formatted, IntCodec, InternetChecksum, UdpChecksum};
 pub use decode::{Borrowing, Reader, Source, WireDecode};
 pub use encode::{WireEncode, Writer};
 pub use error::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind, FieldPath};
@@ -54,4 +54,8 @@ pub use stream::io;
 pub use stream::plumbing as __plumbing;
 #[cfg(feature = "tokio")]
 pub use stream::tokio;
-pub use types::*;
+#[doc(hidden)]
+pub use types::__collection;
+#[cfg(feature = "alloc")]
+pub use types::Encoded;
+pub use types::{Computed, Iter, Lazy, LazyIter, List, ListIter, OnePassIter};

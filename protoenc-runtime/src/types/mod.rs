@@ -17,7 +17,7 @@ mod tuple;
 
 #[cfg(feature = "alloc")]
 pub use encoded::Encoded;
-pub use iter::*;
+pub use iter::{Iter, OnePassIter};
 pub use list::{Lazy, LazyIter, List, ListIter};
 pub use scalar::Computed;
 
