@@ -1,6 +1,7 @@
 //! The traits for users' codecs. All are safe to implement: a codec that breaks its word causes an error.
 
 mod checksum;
+#[doc(hidden)]
 mod codecs;
 mod formatted;
 mod ones_complement;
