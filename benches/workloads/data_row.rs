@@ -1,5 +1,6 @@
 //! PostgreSQL's DataRow, from and to 101 cells that are text already.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use bytes::{BufMut, BytesMut};
@@ -9,7 +10,7 @@ use pgwire::api::results::{DataRowEncoder, FieldFormat};
 use pgwire::messages::Message as _;
 use pgwire::types::format::FormatOptions;
 use postgres_protocol::message::backend::Message;
-use protoenc::{WireDecode, WireEncode};
+use protoenc::{Lazy, WireDecode, WireEncode};
 use protoenc_benches::{Contest, Decoders, Encoders, Entry};
 use protoenc_postgres::{DataRow, LazyRow, Values};
 
@@ -89,8 +90,10 @@ fn encode_with_pgwire(row: &[Cell], encoder: &mut DataRowEncoder, options: &Form
 /// pgwire is absent because it hands a row over without splitting it into cells.
 pub fn decode() -> Contest {
     Decoders::new(TITLE, data::rows(WIDE), encode_with_bytes_mut)
-        .with(Entry::protoenc("protoenc, `LazyRow`"), decode_with_protoenc)
-        .with_consuming(Entry::peer("postgres-protocol"), decode_with_postgres_protocol)
+        .with(Entry::protoenc("protoenc, `Lazy`"), decode_with_protoenc)
+        .with_consuming(Entry::peer("postgres-protocol").floor(1.1), decode_with_postgres_protocol)
+        .with(Entry::protoenc("protoenc, `LazyRow`"), decode_with_protoenc_lazy_row)
+        .with(Entry::protoenc("protoenc, `Lazy`, passed on"), decode_with_protoenc_passed_on)
         .with(Entry::protoenc("protoenc, `List`"), decode_with_protoenc_list)
         .with(Entry::protoenc("protoenc, `Vec`"), decode_with_protoenc_vec)
         .finish()
@@ -98,6 +101,18 @@ pub fn decode() -> Contest {
 
 #[inline(never)]
 fn decode_with_protoenc(frame: &[u8]) -> u64 {
+    DataRow::<Lazy<Option<&[u8]>>>::decode_exact(frame).unwrap().values.iter().map(|cell| weigh(cell.unwrap())).sum()
+}
+
+/// Where the loop does not see the list being decoded, each element costs a call.
+#[inline(never)]
+fn decode_with_protoenc_passed_on(frame: &[u8]) -> u64 {
+    let row = black_box(DataRow::<Lazy<Option<&[u8]>>>::decode_exact(frame).unwrap());
+    row.values.iter().map(|cell| weigh(cell.unwrap())).sum()
+}
+
+#[inline(never)]
+fn decode_with_protoenc_lazy_row(frame: &[u8]) -> u64 {
     LazyRow::decode_exact(frame).unwrap().iter().map(|cell| weigh(cell.unwrap())).sum()
 }
 

@@ -10,7 +10,7 @@ use mysql_common::packets::Column;
 use mysql_common::proto::Text;
 use mysql_common::row::RowDeserializer;
 use mysql_common::value::{ServerSide, Value};
-use protoenc::{WireDecode, WireEncode};
+use protoenc::{Lazy, List, WireDecode, WireEncode};
 use protoenc_benches::{Contest, Decoders, Encoders, Entry};
 use protoenc_mysql::{LazyRow, TextRow, TextValues};
 
@@ -65,15 +65,30 @@ fn encode_with_mysql_common(row: &&[Cell], out: &mut Vec<u8>) {
 pub fn decode() -> Contest {
     let columns: Arc<[Column]> = vec![Column::new(ColumnType::MYSQL_TYPE_VAR_STRING); WIDE].into();
     Decoders::new(TITLE, data::rows(WIDE), encode_with_mysql_common)
-        .with(Entry::protoenc("protoenc, `LazyRow`"), decode_with_protoenc)
+        .with(Entry::protoenc("protoenc, `Lazy`"), decode_with_protoenc)
         .with(Entry::peer("mysql_common by field"), decode_with_mysql_common_by_field)
         .with(Entry::peer("mysql_common, `Row`"), move |payload| decode_with_mysql_common(payload, &columns))
+        .with(Entry::protoenc("protoenc, `LazyRow`"), decode_with_protoenc_lazy_row)
+        .with(Entry::protoenc("protoenc, `List`"), decode_with_protoenc_list)
         .with(Entry::protoenc("protoenc, `TextValues`"), decode_with_protoenc_values)
         .finish()
 }
 
+#[derive(WireDecode)]
+struct Cells<L>(#[wire(rest, each(len = lenenc, null = b"\xfb"))] L);
+
 #[inline(never)]
 fn decode_with_protoenc(payload: &[u8]) -> u64 {
+    Cells::<Lazy<Option<&[u8]>>>::decode_exact(payload).unwrap().0.iter().map(|cell| weigh(cell.unwrap())).sum()
+}
+
+#[inline(never)]
+fn decode_with_protoenc_list(payload: &[u8]) -> u64 {
+    Cells::<List<Option<&[u8]>>>::decode_exact(payload).unwrap().0.iter().map(weigh).sum()
+}
+
+#[inline(never)]
+fn decode_with_protoenc_lazy_row(payload: &[u8]) -> u64 {
     LazyRow::new(black_box(WIDE), payload).iter().map(|cell| weigh(cell.unwrap())).sum()
 }
 

@@ -247,3 +247,25 @@ fn explain_reads_the_elements() {
         assert_eq!(explain::<Ended<Lazy<Item>>>(&bytes).to_string(), explain::<Ended<Vec<Item>>>(&bytes).to_string());
     }
 }
+
+#[test]
+fn offsets_to_the_same_list_cannot_multiply_the_cost() {
+    layouts! {
+        struct Node<'a> {
+            #[wire(offset_of = left, repr = u8)] left_at: Computed,
+            #[wire(offset_of = right, repr = u8)] right_at: Computed,
+            #[wire(len = u8)] left: Lazy<'a, Node<'a>>,
+            #[wire(len = u8)] right: Lazy<'a, Node<'a>>,
+        }
+    }
+    fn nodes(node: &Node) -> Result<usize, DecodeError> {
+        node.left.iter().chain(node.right).try_fold(1, |sum, child| Ok(sum + nodes(&child?)?))
+    }
+    let count = |wrap: fn(Vec<u8>) -> Vec<u8>, depth| {
+        let bytes = (0..depth).fold(Vec::new(), |inner, _| wrap(inner));
+        nodes(&Node::decode_exact(&bytes).unwrap()).map_err(|error| error.kind())
+    };
+    let shared = |inner: Vec<u8>| [&[2, 2, inner.len() as u8], &inner[..]].concat();
+    assert_eq!((count(shared, 1), count(shared, 60)), (Ok(1), Err(Read::TooLong)));
+    assert_eq!(count(|inner| [&[3, 2, 0, inner.len() as u8], &inner[..]].concat(), 60), Ok(60));
+}

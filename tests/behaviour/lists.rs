@@ -112,3 +112,54 @@ fn an_encoded_message_stands_in_for_its_type() {
     assert_eq!(Encoded::new(&Name("\0".into())).unwrap_err().kind(), Write::Ambiguous);
     malformed::<Message>(b"N\xff\0", Read::InvalidUtf8, "Message::Name.0", 1);
 }
+
+#[test]
+fn a_list_of_numbers_gives_them_in_either_order() {
+    layouts! {
+        #[wire(ctx = protoenc::Endian, endian = ctx)] struct Numbers<L>(#[wire(count = u8)] L, u8);
+    }
+    macro_rules! check {
+        ($($number:ty)*) => {$(
+            let bytes: Vec<u8> = [3].into_iter().chain((1..).take(3 * size_of::<$number>())).chain([0xff]).collect();
+            let orders: [(_, fn(_) -> _); 2] =
+                [(protoenc::Endian::Big, <$number>::from_be_bytes), (protoenc::Endian::Little, <$number>::from_le_bytes)];
+            for (order, read) in orders {
+                let chunks = bytes[1..bytes.len() - 1].chunks(size_of::<$number>());
+                let expected: Vec<_> = chunks.map(|chunk| read(chunk.try_into().unwrap())).collect();
+                let Numbers(list, _) = Numbers::<List<$number>>::decode_exact_with(order, &bytes).unwrap();
+                let (mut items, mut folded) = (list.iter(), Vec::new());
+                folded.extend(items.next());
+                items.for_each(|item| folded.push(item));
+                assert!(list.iter().eq(expected.iter().copied()) && folded == expected);
+                let cut = Numbers::<List<$number>>::decode_exact_with(order, &bytes[..bytes.len() - 2]);
+                assert_eq!(cut.unwrap_err().kind(), Read::Incomplete);
+            }
+        )*};
+    }
+    check!(u8 i8 u16 i32 f32 u64 f64 i128);
+}
+
+/// Text is scanned in chunks that may reach past it, so this moves one odd byte through it and through what follows.
+#[test]
+fn text_of_every_length_is_checked_to_its_last_byte_and_no_further() {
+    layouts! {
+        struct Ended<'a>(#[wire(cstr)] &'a str);
+        struct Sized<'a>(#[wire(len = u8)] &'a str);
+    }
+    let step = if cfg!(miri) { 15 } else { 1 };
+    for (len, after) in (0..150).step_by(step).flat_map(|len| [0, 7, 40].map(|after| (len, after))) {
+        for odd in (0..len + after).step_by(step) {
+            let mut bytes = vec![b'x'; len + after];
+            bytes[odd] = 0x80;
+            let (text, tail) = bytes.split_at(len);
+            let (ended, sized) = ([text, b"\0", tail].concat(), [&[len as u8], text, tail].concat());
+            let expected = |start| std::str::from_utf8(text).map_err(|_| (Read::InvalidUtf8, start + odd));
+            let brief = |error: DecodeError| (error.kind(), error.offset());
+            assert_eq!(Ended::decode(&ended).map(|(text, _)| text.0).map_err(brief), expected(0));
+            assert_eq!(Sized::decode(&sized).map(|(text, _)| text.0).map_err(brief), expected(1));
+        }
+        let text = "x".repeat(len) + "é";
+        reads(&[text.as_bytes(), b"\0"].concat(), Ended(&text));
+        incomplete::<Ended>(&text.as_bytes()[..len], 1);
+    }
+}

@@ -5,7 +5,7 @@ use bytes::BytesMut;
 use fallible_iterator::FallibleIterator;
 use pgwire::messages::{DecodeContext, Message as _};
 use postgres_protocol::message::backend::Message;
-use protoenc::{List, WireDecode};
+use protoenc::{Lazy, List, WireDecode};
 use protoenc_benches::{Contest, Decoders, Entry};
 use protoenc_postgres::{FieldDescription, Fields, LazyRowDescription, RowDescription};
 
@@ -17,15 +17,16 @@ pub fn short_names() -> Contest {
 }
 
 pub fn varied_names() -> Contest {
-    contest("RowDescription, 1,000 different tables", &super::varied_names(), [1.0; 3])
+    contest("RowDescription, 1,000 different tables", &super::varied_names(), [1.8, 1.0, 1.0])
 }
 
 fn contest(title: &str, tables: &[Columns], [postgres_protocol, pgwire, binrw]: [f64; 3]) -> Contest {
     Decoders::new(title, tables.iter().map(to_pgwire), |description, out| description.encode(out).unwrap())
-        .with(Entry::protoenc("protoenc, `LazyRowDescription`"), with_protoenc)
+        .with(Entry::protoenc("protoenc, `Lazy`, `&str` names"), with_protoenc_str_lazy)
         .with_consuming(Entry::peer("postgres-protocol").floor(postgres_protocol), with_postgres_protocol)
         .with_consuming(Entry::peer("pgwire").floor(pgwire), with_pgwire)
         .with(Entry::peer("binrw").floor(binrw), with_binrw)
+        .with(Entry::protoenc("protoenc, `LazyRowDescription`"), with_protoenc)
         .with(Entry::protoenc("protoenc, `List`"), with_protoenc_list)
         .with(Entry::protoenc("protoenc, `List`, `&str` names"), with_protoenc_str_list)
         .with(Entry::protoenc("protoenc, `Vec`, `&str` names"), with_protoenc_str_vec)
@@ -55,6 +56,11 @@ struct Plain<L>(#[wire(count = u16)] L);
 #[inline(always)]
 fn add(sum: u64, c: Column) -> u64 {
     sum!(sum, c.name.len(), c.table, c.column, c.type_oid, c.type_len, c.type_mod, c.format)
+}
+
+#[inline(never)]
+fn with_protoenc_str_lazy(frame: &[u8]) -> u64 {
+    Plain::<Lazy<Column>>::decode_exact(frame).unwrap().0.iter().map(Result::unwrap).fold(0, add)
 }
 
 #[inline(never)]

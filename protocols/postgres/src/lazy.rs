@@ -1,8 +1,7 @@
 //! Reading a row or a description in one pass. A `List` takes two: one to check all of it, and one to iterate.
 
-use protoenc::{DecodeError, WireDecode, WireEncode};
+use protoenc::{DecodeError, Lazy, WireDecode, WireEncode};
 
-use crate::value::Raw;
 use crate::{DataRow, FieldDescription, Fields, ProtocolVersion, RowDescription, Values};
 
 /// A [`DataRow`] whose frame has been checked, but whose values are checked only as they are reached: the fastest way
@@ -39,7 +38,18 @@ impl<'a> LazyRow<'a> {
     /// the error that decoding a [`DataRow`] would give.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Result<Option<&'a [u8]>, DecodeError>> + Clone + use<'a> {
-        Walk { message: *self, unread: self.values }
+        #[derive(WireDecode)]
+        #[wire(big, ctx = u16)]
+        struct Cells<'a>(#[wire(rest, count_is = ctx, each(len = i32, null = -1))] Lazy<'a, Option<&'a [u8]>>);
+
+        let row = *self;
+        Lazy::stepwise(
+            self.len(),
+            self.values.elements,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |count, bytes| Some(Cells::decode_exact_with(count as u16, bytes).ok()?.0),
+            move |error| blame(row, |bytes| DataRow::<Values<'_>>::decode_exact(bytes).err(), error),
+        )
     }
 }
 
@@ -66,11 +76,24 @@ impl<'a> LazyRowDescription<'a> {
     /// The columns. A fault comes as the last item, and is the error that decoding a [`RowDescription`] would give.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Result<FieldDescription<'a>, DecodeError>> + Clone + use<'a> {
-        Walk { message: *self, unread: self.fields }
+        #[derive(WireDecode)]
+        #[wire(ctx = u16)]
+        struct Columns<'a>(
+            #[wire(rest, count_is = ctx, each(ctx = ProtocolVersion::V3_0))] Lazy<'a, FieldDescription<'a>>,
+        );
+
+        let description = *self;
+        Lazy::stepwise(
+            self.len(),
+            self.fields.elements,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |count, bytes| Some(Columns::decode_exact_with(count as u16, bytes).ok()?.0),
+            move |error| blame(description, |bytes| RowDescription::<Fields<'_>>::decode_exact(bytes).err(), error),
+        )
     }
 }
 
-/// A counted list, with its elements left undecoded.
+/// A counted list as bytes. Unlike a [`Lazy`], it is encoded and compared without being read, even if it is malformed.
 #[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big)]
 struct Unread<'a> {
@@ -79,69 +102,13 @@ struct Unread<'a> {
     elements: &'a [u8],
 }
 
-trait Lazy<'a>: WireEncode<Context = ()> + Copy {
-    type Element;
-
-    fn element(input: &'a [u8]) -> Option<(Self::Element, &'a [u8])>;
-
-    /// What decoding all of the message at once finds wrong with it.
-    fn check(message: &[u8]) -> Option<DecodeError>;
-}
-
-impl<'a> Lazy<'a> for LazyRow<'a> {
-    type Element = Option<&'a [u8]>;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn element(input: &'a [u8]) -> Option<(Self::Element, &'a [u8])> {
-        Raw::decode(input).ok().map(|(Raw(value), rest)| (value, rest))
-    }
-
-    fn check(message: &[u8]) -> Option<DecodeError> {
-        DataRow::<Values<'_>>::decode_exact(message).err()
-    }
-}
-
-impl<'a> Lazy<'a> for LazyRowDescription<'a> {
-    type Element = FieldDescription<'a>;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn element(input: &'a [u8]) -> Option<(Self::Element, &'a [u8])> {
-        FieldDescription::decode_with(ProtocolVersion::V3_0, input).map_err(drop).ok()
-    }
-
-    fn check(message: &[u8]) -> Option<DecodeError> {
-        RowDescription::<Fields<'_>>::decode_exact(message).err()
-    }
-}
-
-#[derive(Clone)]
-struct Walk<'a, M> {
-    message: M,
-    unread: Unread<'a>,
-}
-
-impl<'a, M: Lazy<'a>> Iterator for Walk<'a, M> {
-    type Item = Result<M::Element, DecodeError>;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next(&mut self) -> Option<Self::Item> {
-        if let Some(count) = self.unread.count.checked_sub(1) {
-            if let Some((element, elements)) = M::element(self.unread.elements) {
-                self.unread = Unread { count, elements };
-                return Some(Ok(element));
-            }
-        } else if self.unread.elements.is_empty() {
-            return None;
-        }
-        self.unread = Unread { count: 0, elements: &[] };
-        Some(Err(fault(self.message)))
-    }
-}
-
-/// An element's own error knows neither its index nor that no more bytes will come, so this asks the whole message.
+/// The elements' own `error` knows nothing of their frame, so `check` is asked about the whole `message`.
 #[cold]
 #[inline(never)]
-fn fault<'a, M: Lazy<'a>>(message: M) -> DecodeError {
-    let error = message.encode_to_vec().ok().and_then(|bytes| M::check(&bytes));
-    error.unwrap_or_else(|| DecodeError::custom("the message's elements do not fill it exactly"))
+fn blame(
+    message: impl WireEncode<Context = ()>,
+    check: fn(&[u8]) -> Option<DecodeError>,
+    error: DecodeError,
+) -> DecodeError {
+    message.encode_to_vec().ok().and_then(|bytes| check(&bytes)).unwrap_or(error)
 }

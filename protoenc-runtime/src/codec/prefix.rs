@@ -155,7 +155,11 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn decode(self, raw: impl Widen, field: [usize; 2], input: &Input<'_, impl Mode>) -> Outcome<usize> {
         let (raw, (unit, bias)) = (raw.wide(), input.amount(self.2.get())?);
-        let units = raw.get().filter(|raw| *raw >= 0).and_then(|raw| u64::try_from(raw - i128::from(bias)).ok());
+        let units = match raw.get().and_then(|raw| u64::try_from(raw).ok()) {
+            Some(raw) if bias < 0 => raw.checked_add(bias.unsigned_abs()),
+            Some(raw) => raw.checked_sub(bias.unsigned_abs()),
+            None => None,
+        };
         let value = units.and_then(|units| units.checked_mul(unit));
         if let Some(value) = value {
             self.1.verify(value, field[0], input)?;

@@ -16,6 +16,7 @@ pub(crate) struct Bookmark<'de> {
     pub(crate) bits: Spare,
     element: Element,
     depth_left: u32,
+    /// Its lowest bit is [`may_repeat`](Self::may_repeat), for which there is no other room.
     stack_left: u32,
 }
 
@@ -42,6 +43,7 @@ impl<'de, M: Mode> Input<'de, M> {
         let Reader { whole, owner, depth_left, stack, .. } = self.reader;
         let (Site { names, number: site, .. }, element) = (self.site, self.element);
         let stack_left = u32::try_from(stack.left).unwrap_or(u32::MAX);
+        let stack_left = stack_left & !1 | u32::from(self.reader.notes.jumps.may_repeat());
         Bookmark { whole, owner, names, site, bits: Spare::default(), element, depth_left, stack_left }
     }
 }
@@ -51,7 +53,7 @@ impl<'de> Bookmark<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn resume<M: Mode>(self, rest: &'de [u8], mode: M) -> Input<'de, M> {
         let mut reader = Reader::new(self.whole, self.depth_left, Stack::new(self.stack_left as usize), self.owner);
-        (reader.rest, reader.lengths) = (rest, 1);
+        (reader.rest, reader.lengths, reader.notes.jumps) = (rest, 1, Jumps::deferred(self.may_repeat()));
         let mut input = Input::new(reader, mode);
         input.site = self.site();
         input
@@ -62,8 +64,14 @@ impl<'de> Bookmark<'de> {
     pub(crate) fn reread<M: Mode>(self, rest: &'de [u8], mode: M) -> Input<'de, M> {
         let mut input = self.resume(rest, mode);
         input.reader.stack = input.reader.stack.unmeasured();
-        input.reader.notes.jumps = Jumps::CHECKED;
+        input.reader.notes.jumps = Jumps::checked(self.may_repeat());
         input
+    }
+
+    /// As [`Jumps::may_repeat`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn may_repeat(self) -> bool {
+        self.stack_left & 1 == 1
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

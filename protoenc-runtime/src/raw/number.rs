@@ -42,10 +42,16 @@ impl<T, K> Number<T, K> {
         unsafe { slice::from_raw_parts(numbers.as_ptr().cast(), size_of_val(numbers)) }
     }
 
+    /// Whether the wire has the bytes of each number in the other order than memory does.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn swaps(self, codec: K) -> bool {
+        (self.is_big)(codec) != cfg!(target_endian = "big")
+    }
+
     /// Fills `to`, which is as long as `from`, with the same numbers in the other order: the wire's or the memory's.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn convert(self, codec: K, from: &[u8], to: &mut [MaybeUninit<u8>]) {
-        let swaps = (self.is_big)(codec) != cfg!(target_endian = "big");
+        let swaps = self.swaps(codec);
         macro_rules! as_unsigned {
             ($($width:literal $int:ty),*) => {
                 match size_of::<T>() {

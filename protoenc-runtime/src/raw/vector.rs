@@ -1,9 +1,9 @@
 //! Tests on 16 bytes at a time: SSE2 on x86-64, word operations elsewhere.
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-pub(super) use portable::{any_nul, scan};
+pub(super) use portable::{any_nul, ascii_len, scan};
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub(super) use sse2::{any_nul, scan};
+pub(super) use sse2::{any_nul, ascii_len, scan};
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod sse2 {
@@ -45,6 +45,12 @@ mod sse2 {
         let before = nuls.wrapping_sub(1) ^ nuls;
         ((nuls != 0).then_some(nuls.trailing_zeros() as usize), top_bits(vector(chunk)) & before == 0)
     }
+
+    /// How many of the first bytes are ASCII.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(in crate::raw) fn ascii_len([first, second]: [[u8; 16]; 2]) -> usize {
+        (top_bits(vector(first)) | top_bits(vector(second)) << 16).trailing_zeros() as usize
+    }
 }
 
 #[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
@@ -70,6 +76,12 @@ mod portable {
         let before = nuls.wrapping_sub(1) & !nuls;
         ((nuls != 0).then_some(nuls.trailing_zeros() as usize / 8), word & TOPS & before == 0)
     }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(in crate::raw) fn ascii_len(chunks: [[u8; 16]; 2]) -> usize {
+        let [first, second] = chunks.map(|chunk| (u128::from_le_bytes(chunk) & TOPS).trailing_zeros() as usize / 8);
+        if first < 16 { first } else { 16 + second }
+    }
 }
 
 #[cfg(test)]
@@ -85,6 +97,10 @@ mod tests {
                 let expected = (nul, chunk[..nul.unwrap_or(16)].is_ascii());
                 assert_eq!(super::scan(chunk), expected, "{chunk:?}");
                 assert_eq!(super::portable::scan(chunk), expected, "{chunk:?}");
+                for chunks in [[chunk, [0; 16]], [chunk, [0x80; 16]], [[1; 16], chunk]] {
+                    let expected = chunks.as_flattened().iter().take_while(|byte| byte.is_ascii()).count();
+                    assert_eq!([super::ascii_len(chunks), super::portable::ascii_len(chunks)], [expected; 2]);
+                }
                 assert_eq!(super::any_nul([[1; 16], chunk]), nul.is_some(), "{chunk:?}");
                 assert_eq!(super::portable::any_nul([[1; 16], chunk]), nul.is_some(), "{chunk:?}");
             }

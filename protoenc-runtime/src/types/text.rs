@@ -78,12 +78,12 @@ impl<'de: 'a, 'a> FromText<'de> for &'a str {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_text(text: Text<'de>, input: &Input<'de, impl Mode>) -> Outcome<Self> {
         let start = input.mark() - text.bytes().len();
-        match text.to_str() {
+        match text.to_str(input.reader.whole) {
             Ok(text) => {
                 input.show(start, "", Some(&text));
                 Ok(text)
             }
-            Err(error) => Err(input.fail(start + error.valid_up_to(), Cause::Bare(DecodeErrorKind::InvalidUtf8))),
+            Err(valid) => Err(input.fail(start + valid, Cause::Bare(DecodeErrorKind::InvalidUtf8))),
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Reading a text row in one pass. `TextValues` take two: one to check them all, and one to iterate.
 
-use std::{fmt, iter};
+use std::fmt;
 
 use protoenc::__plumbing::Escaped;
-use protoenc::DecodeError;
+use protoenc::{DecodeError, Lazy, WireDecode};
 
 use super::text;
-use crate::Text;
+
+#[derive(WireDecode)]
+#[wire(ctx = usize)]
+struct Cells<'a>(#[wire(rest, count_is = ctx, each(len = lenenc, null = b"\xfb"))] Lazy<'a, Option<&'a [u8]>>);
 
 /// A [`TextRow`](crate::TextRow) whose values are checked only as they are reached: the fastest way to read a row once.
 ///
@@ -46,27 +49,21 @@ impl<'a> LazyRow<'a> {
     /// The values, with `None` for NULL. A bad length, or too few or too many values, come as the last item.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Result<Option<&'a [u8]>, DecodeError>> + Clone + use<'a> {
-        let (row, mut left, mut unread) = (*self, self.columns, self.payload);
-        iter::from_fn(
+        // A larger count would not decode, and no payload can meet this one either.
+        let (row, most) = (*self, isize::MAX as usize - 1);
+        Lazy::stepwise(
+            self.columns.min(most),
+            self.payload,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            move || {
-                if left > 0 {
-                    if let Some((value, rest)) = Text::split(unread) {
-                        (left, unread) = (left - 1, rest);
-                        return Some(Ok(value));
-                    }
-                } else if unread.is_empty() {
-                    return None;
-                }
-                (left, unread) = (0, &[]);
-                row.fault().map(Err)
-            },
+            |count, bytes| Some(Cells::decode_exact_with(count, bytes).ok()?.0),
+            move |error| row.blame(error),
         )
     }
 
+    /// The error that decoding a `TextRow` gives.
     #[cold]
-    fn fault(self) -> Option<DecodeError> {
-        text::decode_counted(self.columns, self.payload).err()
+    fn blame(self, error: DecodeError) -> DecodeError {
+        text::decode_counted(self.columns, self.payload).err().unwrap_or(error)
     }
 }
 

@@ -14,7 +14,7 @@ struct Prefixed<V>(#[wire(len = i32, with = Payload)] V);
 
 #[derive(WireDecode)]
 #[wire(big)]
-pub(crate) struct Raw<'a>(#[wire(len = i32, null = -1)] pub(crate) Option<&'a [u8]>);
+struct Raw<'a>(#[wire(len = i32, null = -1)] Option<&'a [u8]>);
 
 /// A value with the format to write it in.
 struct InFormat<'a, F, T: ?Sized>(&'a T, PhantomData<F>);

@@ -10,8 +10,6 @@ mod wrapper;
 
 use protoenc::{DecodeError, EncodeError, Writer};
 
-pub(crate) use cell::Raw;
-
 /// A field codec for one value of a row, with its length, in text format as the server prints it.
 ///
 /// It takes every type that implements [`EncodeValue<Text>`] or [`DecodeValue<Text>`]. A struct of such fields is a

@@ -106,12 +106,17 @@ pub trait ReadEnd: Copy + Send + Sync + 'static {
             input.show_bytes("", bytes);
             return Ok(Some(bytes));
         }
+        let present = input.rest().len();
         let len = match self.count() {
-            Some(count) => count.checked_mul(width).filter(|len| *len <= input.rest().len()),
-            None => Some(input.rest().len()).filter(|len| Self::IS_OPEN && len % width == 0),
+            Some(count) => count.checked_mul(width),
+            None if Self::IS_OPEN => Some(present).filter(|len| len % width == 0),
+            None => return Ok(None),
         };
-        // `explain` shows each number by itself.
-        let Some(len) = len.filter(|_| !M::TRACED) else { return Ok(None) };
+        // Only a careful pass needs the loop: to find the number that is cut short, or to show each in `explain`.
+        if input.is_careful() && (M::TRACED || len.is_none_or(|len| len > present)) {
+            return Ok(None);
+        }
+        let Some(len) = len else { return Err(Stop::now()) };
         input.take(len).map(Some)
     }
 }

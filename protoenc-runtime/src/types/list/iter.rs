@@ -51,6 +51,14 @@ impl<T: Clone> Iterator for ListIter<'_, T> {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fold<B, F: FnMut(B, T) -> B>(self, first: B, fold: F) -> B {
+        match self.0 {
+            Walk::Slice(items) => items.cloned().fold(first, fold),
+            Walk::View(items) => items.fold(first, fold),
+        }
+    }
+
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         match &self.0 {

@@ -10,6 +10,12 @@ use crate::types::prelude::*;
 /// Room for a bookmark, and for 32 bytes of context.
 pub(super) const LIST_WORDS: usize = 10;
 
+/// Names the codec of a list's elements.
+pub(super) type Layout = fn() -> TypeId;
+
+/// No codec is this type. It stands in for `None`, which a `List` needs in order to stay within 128 bytes.
+pub(super) const NO_LAYOUT: Layout = TypeId::of::<core::convert::Infallible>;
+
 /// Elements that are known to decode. `S` is what their reader keeps from one to the next.
 pub(super) struct View<'a, T, S = Spare, const WORDS: usize = LIST_WORDS> {
     /// Its bytes go on to the end of the enclosing length, since an element may look ahead.
@@ -17,7 +23,7 @@ pub(super) struct View<'a, T, S = Spare, const WORDS: usize = LIST_WORDS> {
     pub(super) len: usize,
     pub(super) byte_len: usize,
     /// The layout in which the bytes can be copied to any place.
-    pub(super) layout: Option<fn() -> TypeId>,
+    pub(super) layout: Layout,
 }
 
 impl<'a, T, S: Default, const WORDS: usize> View<'a, T, S, WORDS> {
@@ -37,7 +43,7 @@ impl<'a, T, S: Default, const WORDS: usize> View<'a, T, S, WORDS> {
         T: Encode<E::Codec, C>,
     {
         end.begin(self.len, out)?;
-        let is_copied = self.layout.zip(layout::<E, C>()).is_some_and(|(own, wanted)| own() == wanted());
+        let is_copied = layout::<E, C>().is_some_and(|wanted| (self.layout)() == wanted());
         if is_copied && (W::IS_LAX || out.sizes()) {
             out.put_block(self.elements.rest().get(..self.byte_len).unwrap_or_default())?;
             return Ok(self.len);
@@ -78,7 +84,7 @@ impl<'a, T, S: Default, const WORDS: usize> View<'a, T, S, WORDS> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn layout<E: Identified, C>() -> Option<fn() -> TypeId> {
+pub(super) fn layout<E: Identified, C>() -> Option<Layout> {
     // `TypeId` would need the context to be `'static`.
     E::ID.filter(|_| size_of::<C>() == 0 && type_name::<C>() == type_name::<()>())
 }
@@ -88,10 +94,10 @@ pub(super) fn layout<E: Identified, C>() -> Option<fn() -> TypeId> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn can_move(before: Empties, input: &Input<'_, impl Mode>) -> bool {
     let Reader { whole, notes, .. } = input.reader;
-    let reach = input.reader.open_rivals().map_or(0, |rivals| rivals.reach(whole)).max(notes.reach);
+    let reach = if let Some(rivals) = input.reader.open_rivals() { rivals.reach(whole) } else { 0 };
     !input.reader.anchored.get()
         && notes.open_within.is_none()
-        && reach <= input.mark()
+        && reach.max(notes.reach) <= input.mark()
         && notes.empties.count == before.count
 }
 
@@ -102,17 +108,31 @@ pub(super) struct Decoded<'a, T, S = Spare, const WORDS: usize = LIST_WORDS> {
     pub(super) indexes: core::ops::Range<usize>,
 }
 
-impl<T, S, const WORDS: usize> Iterator for Decoded<'_, T, S, WORDS> {
+impl<T, S: Default, const WORDS: usize> Iterator for Decoded<'_, T, S, WORDS> {
     type Item = T;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<T> {
-        let item = self.elements.take(self.indexes.next()?, &mut self.state);
+        // The call gets the address of a local, so that `self` can stay in registers.
+        let (index, mut state) = (self.indexes.next()?, core::mem::take(&mut self.state));
+        let item = self.elements.take(index, &mut state);
+        self.state = state;
         if item.is_none() {
             // Only a codec that changes its mind gets here.
             self.indexes.start = self.indexes.end;
         }
         item
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fold<B, F: FnMut(B, T) -> B>(self, mut folded: B, mut fold: F) -> B {
+        let Self { elements, mut state, indexes } = self;
+        let mut elements = elements.lend();
+        for index in indexes {
+            let Some(item) = elements.take(index, &mut state) else { break };
+            folded = fold(folded, item);
+        }
+        folded
     }
 }
 
@@ -148,24 +168,28 @@ where
             Some(len) => len,
             None => walk::<T, _, _>((each, ctx), end, input, |_, _| {})?,
         };
-        let layout = layout::<E, C>().filter(|_| !T::FLOW.has_bits && can_move(empties, input));
+        let is_movable = !T::FLOW.has_bits && can_move(empties, input);
+        let layout = if is_movable { layout::<E, C>().unwrap_or(NO_LAYOUT) } else { NO_LAYOUT };
         input.reader.anchored.set(input.reader.anchored.get() || was_anchored);
-        let elements = Erased::new(
-            rest,
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            move |rest, index, bits: &mut Spare| {
-                if const { T::FLOW.has_bits } && index == 0 {
-                    *bits = bookmark.bits;
-                }
-                if SMALL {
-                    let report = Report::new();
-                    let input = bookmark.reread(rest, Careful::<true>(&report));
-                    read_again((each, ctx), (index, bits), input).map_err(|_| report.error(0)).ok()
-                } else {
-                    read_again((each, ctx), (index, bits), bookmark.reread(rest, Fast)).ok()
-                }
-            },
-        );
+        let elements = match const { uniform::<E, _>(T::NUMBER) } {
+            Some(number) => Erased::numbers(rest, number, each.at(0)),
+            None => Erased::new(
+                rest,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                move |rest, index, bits: &mut Spare| {
+                    if const { T::FLOW.has_bits } && index == 0 {
+                        *bits = bookmark.bits;
+                    }
+                    if SMALL {
+                        let report = Report::new();
+                        let input = bookmark.reread(rest, Careful::<true>(&report));
+                        read_again((each, ctx), (index, bits), input).map_err(|_| report.error(0)).ok()
+                    } else {
+                        read_again((each, ctx), (index, bits), bookmark.reread(rest, Fast)).ok()
+                    }
+                },
+            ),
+        };
         Ok(Self(Contents::View(View { elements, len, byte_len: rest.len() - input.rest().len(), layout })))
     }
 }

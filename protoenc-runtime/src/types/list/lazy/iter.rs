@@ -55,6 +55,14 @@ impl<T: Clone> Iterator for LazyIter<'_, T> {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, first: B, fold: F) -> B {
+        match self.0 {
+            Walk::Slice(items) => items.cloned().map(Ok).fold(first, fold),
+            Walk::Unread(items) => items.fold(first, fold),
+        }
+    }
+
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         match &self.0 {

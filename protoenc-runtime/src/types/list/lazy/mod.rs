@@ -1,6 +1,7 @@
 //! Lists that are read in one pass.
 
 mod iter;
+mod stepwise;
 mod unread;
 
 use core::fmt;

@@ -1,12 +1,12 @@
 //! A decoded [`Lazy`]: unchecked bytes, and the way to read them.
 
-use core::any::TypeId;
+use core::mem::ManuallyDrop;
 
 use super::{Contents, Lazy};
 use crate::decode::{Bookmark, Careful, Fast, Report, reconcile};
 use crate::error::{DecodeError, Fault};
 use crate::raw::Erased;
-use crate::types::list::view::{LIST_WORDS, View, can_move, layout};
+use crate::types::list::view::{LIST_WORDS, Layout, NO_LAYOUT, View, can_move, layout};
 use crate::types::prelude::*;
 
 /// Room for what a `List` keeps, the list's start, and a terminator with its limits.
@@ -16,7 +16,7 @@ pub(super) struct Unread<'a, T> {
     /// Its function gives nothing both at the end and after a failure, whose error it leaves in the [`Findings`].
     elements: Erased<'a, T, Findings, WORDS>,
     pub(super) count: Option<usize>,
-    layout: Option<fn() -> TypeId>,
+    layout: Layout,
 }
 
 always_copy!([T] Unread<'_, T>);
@@ -45,7 +45,8 @@ impl Default for Findings {
 impl<'a, T> Unread<'a, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn items(&self) -> Reading<'a, T> {
-        Reading { unread: *self, index: 0, progress: Findings::default().progress, has_failed: false }
+        let position = Position { index: 0, progress: Findings::default().progress, has_failed: false };
+        Reading { unread: *self, position }
     }
 
     /// Reads all the elements for an encoder, which may copy only what it knows to be sound.
@@ -62,20 +63,44 @@ impl<'a, T> Unread<'a, T> {
     fn view(&self) -> Result<View<'a, T, Findings, WORDS>, usize> {
         let mut items = self.items();
         if items.any(|item| item.is_err()) {
-            return Err(items.index);
+            return Err(items.position.index);
         }
-        let byte_len = self.elements.rest().len() - items.unread.elements.rest().len();
-        let layout = self.layout.filter(|_| items.progress.can_move);
-        Ok(View { elements: self.elements, len: items.index, byte_len, layout })
+        let byte_len = self.elements.rest().len() - items.rest().len();
+        let layout = if items.position.progress.can_move { self.layout } else { NO_LAYOUT };
+        Ok(View { elements: self.elements, len: items.position.index, byte_len, layout })
     }
 }
 
 /// The elements of an unread list.
 pub(super) struct Reading<'a, T> {
     unread: Unread<'a, T>,
+    position: Position,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
     index: usize,
     progress: Progress,
     has_failed: bool,
+}
+
+impl Position {
+    /// The next item, given the way to `take` an element.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next<T>(&mut self, take: impl FnOnce(usize, &mut Findings) -> Option<T>) -> Option<Result<T, DecodeError>> {
+        if self.has_failed {
+            return None;
+        }
+        let mut findings = Findings { progress: self.progress, error: None };
+        let Some(item) = take(self.index, &mut findings) else {
+            self.has_failed = findings.error.is_some();
+            return findings.error.map(|error| Err(error.marked()));
+        };
+        (self.index, self.progress) = (self.index + 1, findings.progress);
+        // It holds no error, which the optimiser cannot see behind a call.
+        let _ = ManuallyDrop::new(findings);
+        Some(Ok(item))
+    }
 }
 
 impl<T> Clone for Reading<'_, T> {
@@ -84,30 +109,42 @@ impl<T> Clone for Reading<'_, T> {
     }
 }
 
+impl<'a, T> Reading<'a, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn rest(&self) -> &'a [u8] {
+        self.unread.elements.rest()
+    }
+}
+
 impl<T> Iterator for Reading<'_, T> {
     type Item = Result<T, DecodeError>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.has_failed {
-            return None;
+        self.position.next(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |index, findings| self.unread.elements.take(index, findings),
+        )
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut folded: B, mut fold: F) -> B {
+        let (elements, mut position) = (self.unread.elements, self.position);
+        let mut elements = elements.lend();
+        while let Some(item) = position.next(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |index, findings| elements.take(index, findings),
+        ) {
+            folded = fold(folded, item);
         }
-        let mut findings = Findings { progress: self.progress, error: None };
-        let Some(item) = self.unread.elements.take(self.index, &mut findings) else {
-            self.has_failed = findings.error.is_some();
-            return findings.error.map(|error| Err(error.marked()));
-        };
-        (self.index, self.progress) = (self.index + 1, findings.progress);
-        // It holds no error, which the optimiser cannot see behind a call.
-        core::mem::forget(findings);
-        Some(Ok(item))
+        folded
     }
 
     /// Any element may be the last, and an error may follow them all.
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let most = self.unread.count.and_then(|count| (count - self.index).checked_add(1));
-        (0, if self.has_failed { Some(0) } else { most })
+        let most = self.unread.count.and_then(|count| (count - self.position.index).checked_add(1));
+        (0, if self.position.has_failed { Some(0) } else { most })
     }
 }
 
@@ -125,7 +162,7 @@ type Next<'de, T> = Option<(T, &'de [u8])>;
 
 impl<'de, E: Elements, C: Copy, R: ReadEnd> Plan<'de, E, C, R> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next<T: Decode<'de, E::Codec, C>>(self, rest: &'de [u8], index: usize, found: &mut Findings) -> Next<'de, T> {
+    fn next<T: Decode<'de, E::Codec, C>>(&self, rest: &'de [u8], index: usize, found: &mut Findings) -> Next<'de, T> {
         let error = if SMALL {
             match self.careful(rest, index, &mut found.progress) {
                 Ok(next) => return next,
@@ -135,17 +172,18 @@ impl<'de, E: Elements, C: Copy, R: ReadEnd> Plan<'de, E, C, R> {
             let mut input = self.bookmark.resume(rest, Fast);
             match self.step(index, &mut found.progress, &mut input) {
                 Ok(next) => return next,
-                // Built anew, so that only this path has to put it in memory.
-                Err(_) => Self { ..self }.diagnose::<T>(rest, index, found.progress, input.reader.notes.is_too_deep),
+                // In a tuple it is a copy, so that only this path has to put it in memory.
+                Err(_) => Self::diagnose::<T>((*self, found.progress), rest, index, input.reader.notes.is_too_deep),
             }
         };
-        core::mem::forget(found.error.replace(error.marked()));
+        // There was none before, so no code is needed to drop it.
+        let _ = ManuallyDrop::new(found.error.replace(error.marked()));
         None
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step<T: Decode<'de, E::Codec, C>>(
-        self,
+        &self,
         index: usize,
         progress: &mut Progress,
         input: &mut Input<'de, impl Mode>,
@@ -173,7 +211,7 @@ impl<'de, E: Elements, C: Copy, R: ReadEnd> Plan<'de, E, C, R> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn careful<T: Decode<'de, E::Codec, C>>(
-        self,
+        &self,
         rest: &'de [u8],
         index: usize,
         progress: &mut Progress,
@@ -187,14 +225,13 @@ impl<'de, E: Elements, C: Copy, R: ReadEnd> Plan<'de, E, C, R> {
     #[cold]
     #[inline(never)]
     fn diagnose<T: Decode<'de, E::Codec, C>>(
-        self,
+        (plan, mut progress): (Self, Progress),
         rest: &'de [u8],
         index: usize,
-        mut progress: Progress,
         was_too_deep: bool,
     ) -> DecodeError {
-        let found = self.careful::<T>(rest, index, &mut progress).err();
-        reconcile(found, was_too_deep).unwrap_or_else(|error| self.bookmark.enclose(error.at_index(index)))
+        let found = plan.careful::<T>(rest, index, &mut progress).err();
+        reconcile(found, was_too_deep).unwrap_or_else(|error| plan.bookmark.enclose(error.at_index(index)))
     }
 }
 
@@ -214,7 +251,8 @@ where
         let plan = Plan { bookmark: input.bookmark(), start: input.mark(), codec: (each, ctx), end };
         let rest = input.rest();
         pass_over::<T, _, _, _, _>(plan, input)?;
-        Ok(Self(Contents::Unread(Unread { elements: erase(rest, plan), count: end.count(), layout: layout::<E, C>() })))
+        let layout = layout::<E, C>().unwrap_or(NO_LAYOUT);
+        Ok(Self(Contents::Unread(Unread { elements: erase(rest, plan), count: end.count(), layout })))
     }
 }
 

@@ -1,6 +1,8 @@
 //! Kafka's Metadata response for 3 brokers and about 60 partitions. Like the peer, the derived type is told the
 //! version at run time; it covers the flexible versions, 9 to 13.
 
+mod borrowed;
+
 use std::hint::black_box;
 
 use bytes::Bytes;
@@ -83,7 +85,7 @@ struct Partition<'a> {
     tagged: Vec<Tagged<'a>>,
 }
 
-#[derive(WireEncode, WireDecode)]
+#[derive(WireEncode, WireDecode, Clone)]
 struct Tagged<'a> {
     #[wire(repr = leb128)]
     tag: u32,
@@ -272,8 +274,9 @@ unsafe fn put_tagged(at: &mut Cursor, fields: &[Tagged]) {
 
 pub fn decode() -> Contest {
     Decoders::new(TITLE, responses().iter().map(to_peer), encode_with_kafka_protocol)
-        .with(Entry::PROTOENC, decode_with_protoenc)
-        .with(Entry::peer("kafka-protocol"), decode_with_kafka_protocol)
+        .with(Entry::protoenc("protoenc, `List`"), borrowed::decode)
+        .with(Entry::peer("kafka-protocol").floor(3.0), decode_with_kafka_protocol)
+        .with(Entry::protoenc("protoenc, `Vec`"), decode_with_protoenc)
         .finish()
 }
 
