@@ -51,6 +51,7 @@ impl<V> DataRow<V> {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"D", len = i32, includes_self)]
+#[wire(__advice = "a cell of your own type needs `EncodeValue<Text>`, and to be decoded `DecodeValue<Text>`")]
 pub struct TextRow<V> {
     /// One for each column.
     #[wire(count = u16, each(with = Text))]
@@ -68,6 +69,7 @@ impl<V> TextRow<V> {
 /// A [`DataRow`] in binary format, from any list of values of one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"D", len = i32, includes_self)]
+#[wire(__advice = "a cell of your own type needs `EncodeValue<Binary>`, and to be decoded `DecodeValue<Binary>`")]
 pub struct BinaryRow<V> {
     /// One for each column.
     #[wire(count = u16, each(with = Binary))]

@@ -28,6 +28,7 @@ type Nulls = NullBitmap<2>;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode)]
 #[wire(magic = b"\0")]
+#[wire(__advice = "the values must be a `Row`; a cell of your own type needs `ToValue`")]
 pub struct BinaryRow<'a, R> {
     /// The type of each column, from [`ColumnDefinition41::value_type`](crate::ColumnDefinition41::value_type).
     #[wire(skip)]

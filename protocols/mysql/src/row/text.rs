@@ -21,6 +21,7 @@ use crate::{Text, Value, ValueType};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[wire(__advice = "the values must be a `Row`, or to be decoded a `FromRow`; a cell needs `ToValue` or `FromValue`")]
 pub struct TextRow<R> {
     /// One for each column.
     #[wire(rest, with = AllText)]
