@@ -97,6 +97,13 @@ fn the_advice_of_compile_errors_works() {
 }
 
 #[test]
+fn a_type_that_derives_its_layout_is_not_told_to() {
+    let error = include_str!("ui/bounds/advice.stderr");
+    is_followed(error, &["#[wire(big)]"]);
+    assert!(!error.contains("add `#[derive") && !error.contains("__private"), "{error}");
+}
+
+#[test]
 fn the_advice_for_a_negative_varint_works() {
     #[derive(WireEncode)]
     struct Unsigned(#[wire(repr = leb128)] i32);

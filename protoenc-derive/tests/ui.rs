@@ -12,7 +12,7 @@ const COMPILER: &str = "rustc 1.95.";
 fn errors_are_as_expected() {
     let version = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into())).arg("--version").output().unwrap();
     if version.stdout.starts_with(COMPILER.as_bytes()) {
-        return trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+        return trybuild::TestCases::new().compile_fail("tests/ui/**/*.rs");
     }
     assert!(env::var_os("PROTOENC_NO_SKIP").is_none(), "the expected compile errors need {COMPILER}x");
     // Not `eprintln!`, which the test harness would capture.

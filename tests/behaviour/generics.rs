@@ -99,3 +99,16 @@ fn a_written_bound_need_not_name_the_context() {
     both_with(true, Flagged(7_u8), b"\x01\x07");
     both_with(true, Flagged(Maybe(7)), b"\x01\x07");
 }
+
+#[test]
+fn self_can_stand_in_the_bounds_of_a_generic_type() {
+    trait Within<T> {}
+    impl<T> Within<T> for u8 {}
+    layouts! {
+        struct Own<T: Within<Self>>(#[wire(count_is = Self::COUNT)] Vec<T>) where Self: Sized;
+    }
+    impl<T: Within<Self>> Own<T> {
+        const COUNT: usize = 2;
+    }
+    both(Own(vec![7_u8, 8]), &[7, 8]);
+}

@@ -63,7 +63,8 @@ impl Emitter<'_> {
         notes
     }
 
-    /// The trait `__SuitsItsFields<Context>`, and the same advice for a field of this type.
+    /// The traits that carry the advice, and the same for a field of this type. For a method call the compiler quotes
+    /// the first bound, if that is on `Self`. Elsewhere it quotes the last, if that is on another type.
     pub(super) fn advice(self) -> TokenStream {
         let (ident, (generics, arguments, clause)) = (&self.layout.ident, self.layout.generics.split_for_impl());
         let (notes, decodes) = (self.notes(), self.decodes());
@@ -71,14 +72,26 @@ impl Emitter<'_> {
         let notes = notes.iter().map(|note| note.replace('{', "{{").replace('}', "}}"));
         let (params, anywhere) =
             if decodes { (quote!('de,), quote!(DecodeAnywhere)) } else { (quote!(), quote!(EncodeAnywhere)) };
-        let supertrait = quote!(__p::#anywhere<#params __C>);
-        let declaration =
-            quote_spanned!(ident.span()=> pub trait __SuitsItsFields<#params __C> where Self: #supertrait {});
+        let (layout, notes) = (quote!(__p::#anywhere<#params __C>), quote!(#(, note = #notes)*));
+        let declare = |message: &str, declaration: TokenStream| {
+            quote! {
+                #[doc(hidden)]
+                #[allow(unreachable_pub, unnameable_types)]
+                #[diagnostic::on_unimplemented(message = #message #notes)]
+                #declaration
+            }
+        };
+        let outer = declare(
+            "the arguments of `{Self}` do not suit its fields",
+            quote_spanned!(ident.span()=> pub trait __SuitsItsFields<#params __C>: #layout {}),
+        );
+        let inner = declare(
+            &format!("the arguments of `{}` do not suit its fields", self.name()),
+            quote_spanned!(ident.span()=> pub trait __Arguments<#params __T: ?__p::Sized, __C>: __p::Same<__T, Is = __T> + __p::Same<__T, Is: #layout> {}),
+        );
         quote! {
-            #[doc(hidden)]
-            #[allow(unreachable_pub, unnameable_types)]
-            #[diagnostic::on_unimplemented(message = "the arguments of `{Self}` do not suit its fields" #(, note = #notes)*)]
-            #declaration
+            #outer
+            #inner
 
             #[automatically_derived]
             #[doc(hidden)]

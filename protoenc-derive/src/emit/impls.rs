@@ -7,6 +7,7 @@ use syn::{GenericParam, Generics, parse_quote};
 use super::{Emitter, docs};
 use crate::model::{Body, Codec, Kind, Part, PartKind, Tagging};
 use crate::spelling::has_static_reference;
+use crate::tokens::expand_self;
 
 impl Emitter<'_> {
     /// The field trait with `items` in it, and what stands on it.
@@ -103,10 +104,24 @@ impl Emitter<'_> {
 
     /// The same with the inferred bounds behind one whose error gives [advice](Self::advice).
     fn advised_impl(self, Header { params, target }: &Header, docs: &str) -> TokenStream {
+        // In an `impl` for `()`, the bounds need the type's name for `Self`.
+        let (_, arguments, _) = self.layout.generics.split_for_impl();
+        let (ident, tokens) = (&self.layout.ident, target.clone().into_iter());
+        let clause = tokens.skip_while(|token| token.to_string() != "where").collect();
+        let (own, clause) = (quote!(#ident #arguments), expand_self(clause, &quote!(#ident #arguments)));
         let (advice, ctx, input) = (self.advice(), self.ctx_type(), self.decodes().then(|| quote!('de,)));
         let suits = quote_spanned!(self.layout.ident.span()=> __SuitsItsFields<#input #ctx>);
         let users = self.users_impl(&self.header(&[quote!(Self: #suits)]), docs);
-        quote!(#advice #[diagnostic::do_not_recommend] impl<#params> #suits for #target {} #users)
+        let arguments = expand_self(quote!(__Arguments<#input Self, #ctx>), &own);
+        let named = expand_self(params.clone(), &own);
+        let outer = self.header(&[quote!((): #arguments)]).target;
+        quote! {
+            #advice
+            #[diagnostic::do_not_recommend]
+            impl<#named> #arguments for () #clause {}
+            impl<#params> #suits for #outer {}
+            #users
+        }
     }
 
     /// Names the type with all its lifetimes changed, unless bounds on them or beside them might not carry over.

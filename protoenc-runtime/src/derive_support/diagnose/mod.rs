@@ -6,7 +6,7 @@
 mod examine;
 mod gate;
 
-pub use examine::{Examined, Generic, finding};
+pub use examine::{Examined, Generic, Same, finding};
 pub use gate::{Gate, Gated, Reported, Through};
 
 /// What is wrong with a field's type.
