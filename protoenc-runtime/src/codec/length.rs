@@ -13,7 +13,7 @@ pub struct Length<'w> {
     gap: Gap<'w>,
     /// What a prefix whose width varies has been given so far.
     head: Head,
-    payload: Span<'w>,
+    payload: Span,
 }
 
 #[derive(Clone, Copy)]

@@ -57,6 +57,13 @@ pub trait Checksum<C = ()>: Sized {
         self.update(bytes);
     }
 
+    /// A quick way to accept `bytes` that hold their own checksum as a big-endian `u16`, at an even offset.
+    #[doc(hidden)]
+    #[inline]
+    fn __is_intact(_bytes: &[u8]) -> bool {
+        false
+    }
+
     /// The checksum of all the bytes.
     fn finish(self) -> Self::Value;
 
@@ -131,6 +138,11 @@ impl<C> Checksum<C> for InternetChecksum {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn __update_written(&mut self, bytes: &[u8]) {
         self.add(Sum::of_written(bytes), bytes.len());
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __is_intact(bytes: &[u8]) -> bool {
+        Sum::of(bytes).folded() == 0xffff
     }
 
     /// One's-complement arithmetic has two zeros, and a sender may store either.
@@ -215,6 +227,11 @@ impl<C> Checksum<C> for UdpChecksum {
     #[inline]
     fn finish(self) -> u16 {
         self.finish()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn __is_intact(bytes: &[u8]) -> bool {
+        Sum::of(bytes).folded() == 0xffff
     }
 
     #[inline]

@@ -39,10 +39,16 @@ impl Sum {
         }
         let mut sum = Self::ZERO;
         if bytes.len() >= 4 * BLOCK {
+            // Next to the call a jump costs nothing, and a header's sum keeps its registers.
+            crate::raw::rarely();
             let (blocks, rest) = bytes.split_at(bytes.len() / BLOCK * BLOCK);
             (sum, bytes) = (Self::of_blocks(blocks), rest);
         }
-        while let Some((word, rest)) = bytes.split_first_chunk() {
+        while let Some((words, rest)) = bytes.split_first_chunk() {
+            let words = u128::from_le_bytes(*words);
+            (sum, bytes) = (sum.plus(Self(words as u64)).plus(Self((words >> 64) as u64)), rest);
+        }
+        if let Some((word, rest)) = bytes.split_first_chunk() {
             (sum, bytes) = (sum.plus(Self(u64::from_le_bytes(*word))), rest);
         }
         let mut tail = 0;
@@ -83,7 +89,7 @@ impl Sum {
                 for part in blocks.chunks(1 << 17) {
                     let (mut whole, mut upper) = (0u32, 0u32);
                     for word in part.chunks_exact(4) {
-                        let word = u32::from_le_bytes([word[0], word[1], word[2], word[3]]);
+                        let word = word.try_into().map_or(0, u32::from_le_bytes);
                         (whole, upper) = (whole.wrapping_add(word), upper + (word >> 16));
                     }
                     let lower = whole.wrapping_sub(upper << 16);

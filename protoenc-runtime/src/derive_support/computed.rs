@@ -51,8 +51,13 @@ pub fn verify<K: Checksum<C>, C, I: Int<C>>(
     input: &Input<'_, impl Mode>,
 ) -> Outcome {
     let bytes = |start: usize, end: usize| input.reader.whole.get(start..end).unwrap_or_default();
+    let is_inside = over[0] <= field[0] && field[1] <= over[1];
+    let is_word = u16::from_int(stored.wide()).is_some_and(|stored| bytes(field[0], field[1]) == stored.to_be_bytes());
+    if !SMALL && is_inside && is_word && (field[0] - over[0]) % 2 == 0 && K::__is_intact(bytes(over[0], over[1])) {
+        return Ok(());
+    }
     let mut sum = K::new(ctx);
-    if over[0] <= field[0] && field[1] <= over[1] {
+    if is_inside {
         // Its own bits count as zeros, as they were when the sender summed them.
         sum.update(bytes(over[0], field[0]));
         for (byte, own) in bytes(field[0], field[1]).iter().zip(int.mask()) {

@@ -3,20 +3,25 @@
 //! They are made at the end of the enclosing length, past which a reader does not look.
 
 use super::{Output, Pass};
-use crate::error::{Cause, EncodeError, EncodeErrorKind, Outcome, Site, Slot, Stop};
+use crate::error::{Cause, EncodeError, EncodeErrorKind, Names, Outcome, Site, Slot, Stop};
 use crate::layout::Rivals;
 
 const SWALLOWED: &str = "more bytes follow this field, which has no end of its own: they would read back as part of it";
 
 /// The checks that are waiting.
+///
+/// It has no padding and no `Option`, whose unused bytes the optimiser would copy through memory at each length.
 #[derive(Clone, Copy)]
 pub struct Lookahead {
     /// Where the enclosing length has to end, because a reader will take everything up to there for one field.
     pub(crate) end: usize,
-    /// A variant that the bytes after it must not turn into an earlier one.
-    pub(crate) rivals: Option<Rivals>,
-    /// The field to blame.
-    site: Site,
+    /// The parts of [`rivals`](Self::rivals). Without magics there are none.
+    magics: &'static [&'static [u8]],
+    start: usize,
+    ruled_out: u32,
+    /// The parts of the site to blame.
+    number: u32,
+    names: Names,
     /// [`objection`](Self::objection), once anything waits. A small build calls it through here, so that a program
     /// whose layouts never leave a check waiting has none of its code.
     #[cfg(small)]
@@ -24,24 +29,45 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    pub(crate) const NONE: Self = Self {
-        end: usize::MAX,
-        rivals: None,
-        site: Site::NONE,
-        #[cfg(small)]
-        judge: None,
-    };
     pub(crate) const EARLIER_VARIANT: &str = "the bytes would read back as an earlier variant";
+
+    /// A constant would be copied as a block, and keep the fields out of registers.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn none() -> Self {
+        Self {
+            end: usize::MAX,
+            magics: &[],
+            start: 0,
+            ruled_out: 0,
+            number: Site::NONE.number.into(),
+            names: Site::NONE.names,
+            #[cfg(small)]
+            judge: None,
+        }
+    }
+
+    /// A variant that the bytes after it must not turn into an earlier one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn rivals(&self) -> Option<Rivals> {
+        let Self { start, magics, ruled_out, .. } = *self;
+        (!magics.is_empty()).then_some(Rivals { start, magics, ruled_out })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn site(&self) -> Site {
+        Site { names: self.names, number: self.number as u16 }
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_waiting(&self) -> bool {
-        self.end != usize::MAX || self.rivals.is_some()
+        self.end != usize::MAX || !self.magics.is_empty()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn noted_at(self, site: Site) -> Self {
         Self {
-            site,
+            names: site.names,
+            number: site.number.into(),
             #[cfg(small)]
             judge: Some(Self::objection),
             ..self
@@ -51,7 +77,7 @@ impl Lookahead {
     /// What is wrong with the `message` so far, if the enclosing length ends here.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn objection(&self, message: &[u8]) -> Option<&'static str> {
-        match self.rivals {
+        match self.rivals() {
             _ if self.end < message.len() => Some(SWALLOWED),
             Some(rivals) if rivals.win(message) => Some(Self::EARLIER_VARIANT),
             _ => None,
@@ -84,7 +110,7 @@ impl<P: Pass> Output<'_, P> {
         if self.sizes() {
             return Ok(());
         }
-        if let Some(earlier) = self.state.lookahead.rivals {
+        if let Some(earlier) = self.state.lookahead.rivals() {
             if earlier.win(self.window.written()) {
                 return Err(self.blame(Lookahead::EARLIER_VARIANT));
             }
@@ -93,15 +119,16 @@ impl<P: Pass> Output<'_, P> {
                 self.note_end(self.mark(), site);
             }
         }
-        self.state.lookahead = Lookahead { rivals: Some(rivals), ..self.state.lookahead }.noted_at(site);
+        let Rivals { start, magics, ruled_out } = rivals;
+        self.state.lookahead = Lookahead { start, magics, ruled_out, ..self.state.lookahead }.noted_at(site);
         Ok(())
     }
 
     /// Takes over what was noted, starting from nothing, for the bytes that have just been written.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn adopt(&mut self, later: Lookahead) -> Outcome {
-        let site = if later.site.names.is_empty() { self.state.site } else { later.site };
-        if let Some(rivals) = later.rivals {
+        let site = if later.names.is_empty() { self.state.site } else { later.site() };
+        if let Some(rivals) = later.rivals() {
             self.note_rivals(rivals, site)?;
         }
         self.note_end(later.end, site);
@@ -111,13 +138,13 @@ impl<P: Pass> Output<'_, P> {
     /// Sets the rivals aside, before a gap whose zeros would mislead until it is filled in.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn hold(&mut self) -> Lookahead {
-        Lookahead { end: usize::MAX, rivals: self.state.lookahead.rivals.take(), ..self.state.lookahead }
+        Lookahead { end: usize::MAX, magics: core::mem::take(&mut self.state.lookahead.magics), ..self.state.lookahead }
     }
 
     /// Takes them up again.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn resume(&mut self, held: Lookahead) -> Outcome {
-        if held.rivals.is_none() {
+        if held.magics.is_empty() {
             return Ok(());
         }
         let later = core::mem::replace(&mut self.state.lookahead, held);
@@ -145,6 +172,6 @@ impl<P: Pass> Output<'_, P> {
             error.unwind_site(site);
             stop
         }
-        if self.is_trial() { Stop::now() } else { record(&self.ledger.error, message, self.state.lookahead.site) }
+        if self.is_trial() { Stop::now() } else { record(&self.ledger.error, message, self.state.lookahead.site()) }
     }
 }

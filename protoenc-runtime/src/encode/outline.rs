@@ -57,6 +57,7 @@ impl<P: Pass> Output<'_, P> {
         }
         let State { rules, total, limit, pinned, .. } = self.state;
         let mut exchange = Exchange { total, limit, pinned, waiting: None };
+        let narrowed = self.narrow();
         self.window.lend(
             self.ledger,
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -65,6 +66,7 @@ impl<P: Pass> Output<'_, P> {
                 (window, result)
             },
         )?;
+        self.restore(narrowed);
         if P::SIZES {
             (self.state.total, self.state.pinned) = (exchange.total, exchange.pinned);
         } else if let Some(waiting) = exchange.waiting {

@@ -85,7 +85,7 @@ pub(super) struct Rules {
     /// A trial is a write pass with no size pass before it. It records no errors: if it fails, the two passes follow.
     pub(super) is_trial: bool,
     /// Whether the bytes after the message have to stay as they are, as a slice's do.
-    pub(super) is_exact: bool,
+    pub(super) keeps_tail: bool,
     /// A glance is a size pass that finds only a lower bound.
     pub(super) is_glance: bool,
     /// Whether the message's own size pass does not visit these bytes, or not at their position.
@@ -106,6 +106,8 @@ pub(super) struct State {
     pub(super) limit: usize,
     /// In a size pass: the total before the last value that may depend on its position.
     pub(super) pinned: Total,
+    /// In a trial: the position that the enclosing spans have to end by.
+    pub(super) cap: usize,
 }
 
 impl State {
@@ -114,11 +116,11 @@ impl State {
         Self {
             rules,
             site: Site::NONE,
-            lookahead: Lookahead::NONE,
+            lookahead: Lookahead::none(),
             bits: BitCursor::EMPTY,
             total: 0,
             limit: NO_LIMIT,
-            pinned: 0,
+            pinned: 0, cap: usize::MAX,
         }
     }
 }
@@ -216,9 +218,9 @@ impl<'w, P: Pass> Output<'w, P> {
         // An expression could make anything of a size that is too small.
         self.confirm_always(!self.is_glance())?;
         // Nothing has vetted the sizes that a trial meets, so it gives up on those that cannot fit.
-        let limit = if self.is_trial() && !self.sizes() { self.window.len() } else { self.state.limit };
+        let limit = if self.is_trial() && !self.sizes() { self.window.len().min(self.state.cap) } else { self.state.limit };
         let (total, rules) = (self.total(), Rules { sizes: true, is_aside: true, ..self.state.rules });
-        let state = State { total, limit, rules, ..self.state };
+        let state = State { total, limit, rules, cap: usize::MAX, ..self.state };
         let (result, after) = Output::lend(&mut self.window, self.ledger, state, body);
         if result.is_err() {
             self.state.site.number = after.site.number;

@@ -11,7 +11,7 @@ use crate::raw::{self, Sink};
 pub(crate) const TRIAL_ROOM: usize = if usize::BITS < 32 { NO_LIMIT } else { i32::MAX as usize };
 
 const WRITE: Rules =
-    Rules { sizes: false, is_trial: false, is_exact: false, is_glance: false, is_aside: false, must_move: false };
+    Rules { sizes: false, is_trial: false, keeps_tail: false, is_glance: false, is_aside: false, must_move: false };
 const SIZE: Rules = Rules { sizes: true, ..WRITE };
 const TRIAL: Rules = Rules { is_trial: true, ..WRITE };
 
@@ -224,7 +224,7 @@ pub(super) fn to_slice<T: WireEncode + ?Sized>(
             &Ledger::new(None),
             #[cfg_attr(not(debug_assertions), inline(always))]
             |window, ledger| {
-                let mut out = Output::<Writing>::new(window, ledger, State::new(Rules { is_exact: true, ..TRIAL }));
+                let mut out = Output::<Writing>::new(window, ledger, State::new(Rules { keeps_tail: true, ..TRIAL }));
                 let len = pass(value, ctx, &mut out).map(|()| out.mark());
                 (out.window, len)
             },
@@ -268,8 +268,8 @@ pub(crate) fn to_vec<T: WireEncode + ?Sized>(
 ) -> Result<(alloc::vec::Vec<u8>, Lookahead, crate::layout::Empties), EncodeError> {
     let foresight = Foresight::new();
     let len = size_for(value, ctx, shared::<T>(&foresight))?;
-    let (mut out, ledger) = (alloc::vec::Vec::new(), Ledger::new(shared::<T>(&foresight)));
-    out.try_reserve_exact(len).map_err(|_| out_of_memory::<T>(len))?;
+    let Some(mut out) = raw::allocate(len) else { return Err(out_of_memory::<T>(len)) };
+    let ledger = Ledger::new(shared::<T>(&foresight));
     let lookahead = append(value, ctx, len, &mut out, &ledger)?;
     Ok((out, lookahead, ledger.empties.get()))
 }

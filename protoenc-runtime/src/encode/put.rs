@@ -4,7 +4,7 @@ use super::output::{NO_LIMIT, Total, WIDE_TOTALS};
 use super::{Output, Pass};
 use crate::error::{Cause, EncodeErrorKind, Outcome, Step, Stop};
 use crate::layout::SMALL;
-use crate::raw::Number;
+use crate::raw::{Number, rarely};
 
 impl<P: Pass> Output<'_, P> {
     /// Adds to the size, in the size pass, for values that it does not visit. They may depend on their position.
@@ -123,18 +123,13 @@ impl<P: Pass> Output<'_, P> {
     /// Writes the lowest `len` bytes of `word`, lowest first; `len` is 1 to 8.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_word(&mut self, word: u64, len: usize) -> Outcome {
-        if self.sizes() || (!self.state.rules.is_exact && self.window.fits(8)) {
+        if self.sizes() || (!self.state.rules.keeps_tail && self.window.fits(8)) {
             return self.put_leading(word.to_le_bytes(), len);
         }
-        // Where nothing after them may be touched: two or three stores that overlap.
-        let from = |offset: usize| word.wrapping_shr(8 * offset as u32);
-        if len >= 4 {
-            self.put_leading((word as u32).to_le_bytes(), len - 4)?;
-            return self.put_array((from(len - 4) as u32).to_le_bytes());
+        if !self.state.rules.keeps_tail {
+            rarely();
         }
-        self.put_leading([word as u8], len / 2)?;
-        self.put_leading([from(len / 2) as u8], len / 3)?;
-        self.put_array([from(len.wrapping_sub(1)) as u8])
+        stored(self.window.put_exactly(word, len))
     }
 
     /// Writes `text` and a NUL, and says whether `text` has a NUL of its own.
@@ -169,6 +164,7 @@ impl<P: Pass> Output<'_, P> {
         if self.sizes() {
             return self.add(items.len().saturating_mul(size));
         }
+        self.confirm(self.mark().saturating_add(items.len().saturating_mul(size)) <= self.state.cap)?;
         let state = &mut self.state;
         let outcome = self.window.put_records(
             items,

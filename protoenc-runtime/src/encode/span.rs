@@ -6,10 +6,16 @@ use super::{Lookahead, Output, Pass, TRIAL_ROOM};
 use crate::error::Outcome;
 use crate::raw::{self, Excess, Zeros};
 
+/// Without `alloc`, no output has so much room to spare that narrowing it would repay its code.
+const NARROWS: bool = cfg!(feature = "alloc");
+
+/// Room that a trial may not use for now, and the cap that it stands for.
+pub(crate) struct Narrowed<'w>(Excess<'w>, usize);
+
 /// Bytes that are being written, and whose length matters.
-pub struct Span<'w> {
+pub struct Span {
     start: Total,
-    excess: Excess<'w>,
+    cap: usize,
     outer: Lookahead,
 }
 
@@ -17,35 +23,57 @@ pub struct Span<'w> {
 pub struct Gap<'w>(pub(super) Zeros<'w>);
 
 impl<'w, P: Pass> Output<'w, P> {
-    /// Starts a span. A trial gives up as soon as it has more than `most` bytes, instead of writing them all first.
+    /// Starts a span. A trial gives up on a list that takes it past `most` bytes, instead of writing it all first.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn begin(&mut self, most: usize) -> Span<'w> {
-        // Without `alloc`, no output has so much room to spare that this would repay its code.
-        let narrows = cfg!(feature = "alloc") && most < TRIAL_ROOM && self.is_trial() && !self.sizes();
-        let excess = if narrows { self.window.narrow(most) } else { Excess::NONE };
-        Span { start: self.total(), excess, outer: self.state.lookahead }
+    pub fn begin(&mut self, most: usize) -> Span {
+        let cap = self.state.cap;
+        if NARROWS && most < TRIAL_ROOM && self.is_trial() && !self.sizes() {
+            self.state.cap = cap.min(self.mark() + most);
+        }
+        Span { start: self.total(), cap, outer: self.state.lookahead }
+    }
+
+    /// Goes before what may take long: takes away the room that the enclosing spans cannot have.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn narrow(&mut self) -> Narrowed<'w> {
+        let cap = self.state.cap;
+        if !NARROWS || cap == usize::MAX {
+            return Narrowed(Excess::NONE, usize::MAX);
+        }
+        self.state.cap = usize::MAX;
+        Narrowed(self.window.narrow(cap.saturating_sub(self.mark())), cap)
+    }
+
+    /// Gives that room back.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn restore(&mut self, Narrowed(excess, cap): Narrowed<'w>) {
+        if NARROWS {
+            self.window.widen(excess);
+            self.state.cap = cap;
+        }
     }
 
     /// Starts a span that no other overlaps, so that the checks from before it can be set aside.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn begin_nested(&mut self, most: usize) -> Span<'w> {
+    pub(crate) fn begin_nested(&mut self, most: usize) -> Span {
         let span = self.begin(most);
-        self.state.lookahead = Lookahead::NONE;
+        self.state.lookahead = Lookahead::none();
         span
     }
 
     /// Ends a span, and returns its length.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn end(&mut self, span: Span<'w>) -> usize {
-        if cfg!(feature = "alloc") {
-            self.window.widen(span.excess);
+    pub fn end(&mut self, span: Span) -> usize {
+        if NARROWS {
+            // Spans may overlap without nesting, so the one before may have ended already.
+            self.state.cap = self.state.cap.max(span.cap);
         }
         saturated(self.total() - span.start)
     }
 
     /// Ends a span that a reader will not look past. What was noted before it waits for the length around it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn enclose(&mut self, span: Span<'w>) -> Outcome<usize> {
+    pub fn enclose(&mut self, span: Span) -> Outcome<usize> {
         self.check_lookahead()?;
         self.state.lookahead = span.outer;
         Ok(self.end(span))

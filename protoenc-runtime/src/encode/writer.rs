@@ -38,6 +38,7 @@ impl<P: Pass> Output<'_, P> {
         body: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
     ) -> Outcome {
         let (start, rules) = (self.mark(), self.state.rules);
+        let narrowed = fixed_len.is_none().then(|| self.narrow());
         let result = self.window.lend(
             self.ledger,
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -47,6 +48,9 @@ impl<P: Pass> Output<'_, P> {
                 (writer.window, result)
             },
         );
+        if let Some(narrowed) = narrowed {
+            self.restore(narrowed);
+        }
         match result {
             Err(error) => Err(self.report(error)),
             // With no size to compare, nothing else would notice that the codec has passed over a failure.

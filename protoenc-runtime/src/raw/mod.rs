@@ -16,4 +16,6 @@ pub(crate) use hint::{len_of, rarely};
 pub use number::Number;
 pub use sink::Sink;
 pub use text::Text;
+#[cfg(feature = "alloc")]
+pub(crate) use window::allocate;
 pub(crate) use window::{Excess, NotAppended, Window, Zeros, append, overwrite};

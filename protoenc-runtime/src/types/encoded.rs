@@ -52,7 +52,7 @@ impl<T: WireEncode + ?Sized> Encoded<T> {
     /// Encodes `message` under a context. The bytes stay the same under whatever context they are sent.
     pub fn new_with(ctx: T::Context, message: &T) -> Result<Self, EncodeError> {
         let (bytes, lookahead, empties) = crate::encode::to_vec(message, ctx)?;
-        let checks = Checks { is_open: lookahead.end != usize::MAX, rivals: lookahead.rivals, empties };
+        let checks = Checks { is_open: lookahead.end != usize::MAX, rivals: lookahead.rivals(), empties };
         Ok(Self { bytes: bytes.into(), checks, message: PhantomData })
     }
 }

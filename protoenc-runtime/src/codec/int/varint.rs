@@ -55,6 +55,14 @@ impl<C> Int<C> for LenEnc {
         if first < 251 {
             return Ok(Wide::unsigned(first.into()));
         }
+        // With eight bytes at hand, one load serves all three widths.
+        const FORMS: &[(u64, u8); 3] = &[(0xffff, 2), (0xff_ffff, 3), (u64::MAX, 8)];
+        let form = FORMS.get(usize::from(first).wrapping_sub(0xfc)).filter(|_| !SMALL);
+        if let (Some(&(mask, width)), Some(word)) = (form, input.rest().first_chunk()) {
+            input.take(usize::from(width).min(8))?;
+            return Ok(Wide::unsigned((u64::from_le_bytes(*word) & mask).into()));
+        }
+        rarely();
         let value = match first {
             0xfc => u16::from_le_bytes(*input.take_array()?).into(),
             0xfd => input.take_array().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]).into())?,
@@ -74,9 +82,14 @@ fn leb128_len(value: u128) -> usize {
     if value < 0x80 {
         return 1;
     }
-    // A multiplication by 37/256 divides these few values by 7 exactly.
     let bits = u64::try_from(value).map_or_else(|_| value.ilog2(), |value| (value | 1).ilog2());
-    if bits < 64 { (bits as usize * 37 / 256) + 1 } else { bits as usize / 7 + 1 }
+    if bits < 64 { sevenths(bits) + 1 } else { bits as usize / 7 + 1 }
+}
+
+/// A multiplication by 37/256 divides a number below 64 by 7 exactly.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn sevenths(bits: u32) -> usize {
+    bits as usize * 37 / 256
 }
 
 /// The top bit of each byte of a word.
@@ -125,9 +138,10 @@ fn write_leb128(mut value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
         // The 64th bit is both the ninth byte's flag and the value of the tenth.
         return out.put_word(value | 0x100, 1 + (value >> 7) as usize);
     }
-    let bytes = spread(value);
-    let unused = (bytes | 1).leading_zeros() & !7;
-    out.put_word(bytes | TOPS >> 8 >> unused, 8 - unused as usize / 8)
+    /// The flags of a varint with so many bytes after its first.
+    const FLAGS: &[u64; 8] = &[0, TOPS >> 56, TOPS >> 48, TOPS >> 40, TOPS >> 32, TOPS >> 24, TOPS >> 16, TOPS >> 8];
+    let more = sevenths((value | 1).ilog2()) % 8;
+    out.put_word(spread(value) | FLAGS[more], more + 1)
 }
 
 /// A varint of up to eight bytes and its width, from one load. `None` for any other, and near the end of the input.

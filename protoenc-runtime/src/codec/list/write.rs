@@ -76,6 +76,7 @@ pub(crate) fn write_each<T: Encode<E::Codec, C>, E: Elements, C: Copy, W: WriteE
     if out.is_glance() {
         return Ok(index);
     }
+    let narrowed = out.narrow();
     for item in items {
         let start = out.bit_mark();
         let mut result = T::write(core::borrow::Borrow::borrow(&item), each.at(index), ctx, out);
@@ -97,5 +98,6 @@ pub(crate) fn write_each<T: Encode<E::Codec, C>, E: Elements, C: Copy, W: WriteE
         }
         index += 1;
     }
+    out.restore(narrowed);
     Ok(index)
 }

@@ -6,6 +6,8 @@ mod put;
 use core::marker::PhantomData;
 use core::slice;
 
+#[cfg(feature = "alloc")]
+pub(crate) use open::allocate;
 pub(crate) use open::{NotAppended, append, overwrite};
 
 use super::cpu::Shuffles;

@@ -59,6 +59,21 @@ pub(crate) fn append<S: Sink + ?Sized, X>(
     Ok(written)
 }
 
+/// An empty vector with room for exactly `len` bytes. `try_reserve_exact` takes 30 instructions more.
+#[cfg(feature = "alloc")]
+#[inline]
+pub(crate) fn allocate(len: usize) -> Option<alloc::vec::Vec<u8>> {
+    if len == 0 {
+        return Some(alloc::vec::Vec::new());
+    }
+    let layout = alloc::alloc::Layout::array::<u8>(len).ok()?;
+    // SAFETY: the layout's size is not zero.
+    let start = core::ptr::NonNull::new(unsafe { alloc::alloc::alloc(layout) })?;
+    // SAFETY: the global allocator has just given this block, with the layout of `len` bytes, which is at most
+    // `isize::MAX`. Nothing else owns it, and none of it is claimed to be initialised.
+    Some(unsafe { alloc::vec::Vec::from_raw_parts(start.as_ptr(), 0, len) })
+}
+
 /// Runs `write` on a window over `bytes`. Also says whether it filled all of them.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn overwrite<X, R>(

@@ -30,6 +30,27 @@ impl Window<'_> {
         Some(())
     }
 
+    /// Writes the lowest `len` bytes of `word` and touches no others, as two or three stores that overlap. `None`
+    /// unless `len` is 1 to 8.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_exactly(&mut self, word: u64, len: usize) -> Option<()> {
+        let next = self.after(len).filter(|_| matches!(len, 1..=8))?;
+        let (start, from) = (self.next_byte(), |offset: usize| word >> (8 * offset));
+        if len >= 4 {
+            for offset in [0, len - 4] {
+                // SAFETY: `len` bytes fit. Of 4 to 8, the first 4 and the last 4 are inside, and meet.
+                unsafe { start.wrapping_add(offset).cast::<[u8; 4]>().write((from(offset) as u32).to_le_bytes()) };
+            }
+        } else {
+            for offset in [0, len / 2, len - 1] {
+                // SAFETY: `len` bytes fit. Each offset is below `len`, and as that is 1 to 3 they are all of its offsets.
+                unsafe { start.wrapping_add(offset).write(from(offset) as u8) };
+            }
+        }
+        self.cursor = next;
+        Some(())
+    }
+
     /// For a length that varies, and is often short.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_bytes(&mut self, bytes: &[u8]) -> Option<()> {
