@@ -225,9 +225,10 @@ fn the_internet_checksum_is_that_of_rfc_1071_at_every_length_and_cut() {
         !(sum as u16)
     }
     #[derive(WireEncode)]
-    #[wire(big)]
+    #[wire(big, ctx = usize)]
     struct Summed<'a>(
         #[wire(checksum = protoenc::InternetChecksum, over = _1, repr = u16)] Computed,
+        #[wire(len_is = ctx)] &'a [u8],
         #[wire(rest)] &'a [u8],
     );
 
@@ -235,7 +236,10 @@ fn the_internet_checksum_is_that_of_rfc_1071_at_every_length_and_cut() {
     for all in [vec![0; 600_001], vec![0xff; 600_001], mixed] {
         for bytes in (0..200).chain([1500, 600_001]).map(|len| &all[..len]) {
             let expected = by_the_book(bytes);
-            assert_eq!(Summed(Computed, bytes).encode_to_vec().unwrap()[..2], expected.to_be_bytes());
+            for after in [&b""[..], b"more"] {
+                let message = Summed(Computed, bytes, after).encode_to_vec_with(bytes.len()).unwrap();
+                assert_eq!(message[..2], expected.to_be_bytes());
+            }
             for cut in [0, 1, 2, 7].map(|cut| bytes.len().min(cut)) {
                 let mut sum = protoenc::InternetChecksum::new();
                 sum.update(&bytes[..cut]);

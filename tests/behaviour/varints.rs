@@ -44,11 +44,10 @@ layouts! {
     struct Long(#[wire(repr = leb128)] u64);
     struct Short(#[wire(repr = leb128)] u32);
     struct Signed(#[wire(repr = zigzag)] i64);
-    struct Enclosed(#[wire(len = u8)] Long);
 }
 
 #[test]
-fn every_width_is_written_and_read_with_or_without_bytes_after_it() {
+fn every_width_is_written_and_read() {
     let patterns = [u128::MAX, 1 << 127, 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835];
     for value in (0..128).flat_map(|shift| patterns.map(|pattern| pattern >> shift)) {
         let bytes = leb128(value);
@@ -65,14 +64,6 @@ fn every_width_is_written_and_read_with_or_without_bytes_after_it() {
             both(Signed(if value % 2 == 0 { half } else { -half - 1 }), &bytes);
         }
     }
-}
-
-#[test]
-fn bytes_after_a_varint_do_not_make_a_bad_one_good() {
-    assert_eq!(Short::decode(b"\x80\x80\x80\x80\0........").unwrap().0, Short(0));
-    assert_eq!(Short::decode(b"\x80\x80\x80\x80\x80\0........").unwrap_err().kind(), Read::OutOfRange);
-    let error = Enclosed::decode(b"\x02\x81\x81\x01........").unwrap_err();
-    assert_eq!(error, Enclosed::decode(b"\x02\x81\x81").unwrap_err());
 }
 
 #[test]

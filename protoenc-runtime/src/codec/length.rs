@@ -5,7 +5,7 @@ use super::limits::Limit;
 use super::prefix::{Prefix, Scaling};
 use super::prelude::*;
 use crate::collections::check_capacity;
-use crate::encode::{Gap, Plan, Sizing, Span};
+use crate::encode::{Gap, Glimpse, Plan, Sizing, Span};
 
 /// A length whose payload is being written.
 pub struct Length<'w> {
@@ -55,7 +55,10 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
         let len = match out.plan() {
             // A user's integer is written only for the true length.
             Plan::Move if const { SMALL || I::SHAPE.min == 0 } => return self.open(ctx, out),
-            Plan::Move => return self.open_guessed(out.glance(payload), ctx, out),
+            Plan::Move => match out.glance(payload)? {
+                Glimpse::Exactly(len) => len,
+                Glimpse::AtLeast(least) => return self.open_guessed(least, ctx, out),
+            },
             Plan::Known(len) => len,
             Plan::Measure => out.measure(payload)?,
         };
@@ -70,7 +73,7 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
         I: Int<C>,
     {
         let Some((raw, width)) = self.wide_guess(len, ctx, out) else { return self.open(ctx, out) };
-        self.0.write(raw, ctx, out)?;
+        self.0.write_small(raw, ctx, out)?;
         Ok(Length { gap: out.gap(0)?, head: Head::Guessed { width, len }, payload: out.begin_nested(self.most(ctx)) })
     }
 
@@ -85,7 +88,7 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
         if let (false, Head::Stated(stated)) = (I::SHAPE.fixed, length.head) {
             return out.confirm(stated == len);
         }
-        if out.is_glance() {
+        if out.is_glance() && (I::SHAPE.fixed || out.skips()) {
             return Ok(());
         }
         let (raw, width) = self.encode_len(len, ctx, out)?;
@@ -104,7 +107,7 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
         out.fill_wider(
             (room, width, len),
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |out| self.0.write(raw, ctx, out),
+            |out| self.0.write_small(raw, ctx, out),
         )
     }
 
@@ -114,7 +117,7 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
     where
         I: Int<C>,
     {
-        if out.is_glance() {
+        if out.is_glance() && (I::SHAPE.fixed || out.skips()) {
             return out.add_small(I::SHAPE.min).and_then(|()| out.put_bytes(bytes));
         }
         let prefix = self.encode_len(crate::raw::len_of(bytes), ctx, out)?;

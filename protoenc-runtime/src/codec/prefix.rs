@@ -89,7 +89,7 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
         I: Int<C>,
     {
         let is_plain = const { I::SHAPE.fixed && I::MAX >= TRIAL_ROOM as u128 && L::NONE && S::NONE && !SMALL };
-        if is_plain && out.is_trial() && !out.sizes() && !self.0.is_null(len.wide()) {
+        if is_plain && out.is_capped() && !self.0.is_null(len.wide()) {
             return Ok((len.wide(), self.0.len(len.wide(), ctx, out)?));
         }
         self.encode(len, ctx, out)
@@ -120,7 +120,7 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
             return out.add_small(width);
         }
         let start = out.mark();
-        self.0.write(raw, ctx, out)?;
+        self.0.write_small(raw, ctx, out)?;
         // A user's integer may write another width than the one that went into its value.
         out.confirm(!S::INCLUDES_SELF || out.mark() - start == width)
     }

@@ -50,10 +50,10 @@ pub trait Checksum<C = ()>: Sized {
     /// Adds bytes. They may come in pieces of any length.
     fn update(&mut self, bytes: &[u8]);
 
-    /// As [`update`](Self::update), for bytes that the encoder has only just stored.
+    /// As [`update`](Self::update), for bytes that the encoder has only just stored, maybe as its last.
     #[doc(hidden)]
     #[inline]
-    fn __update_written(&mut self, bytes: &[u8]) {
+    fn __update_written(&mut self, bytes: &[u8], _are_last: bool) {
         self.update(bytes);
     }
 
@@ -136,8 +136,8 @@ impl<C> Checksum<C> for InternetChecksum {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn __update_written(&mut self, bytes: &[u8]) {
-        self.add(Sum::of_written(bytes), bytes.len());
+    fn __update_written(&mut self, bytes: &[u8], are_last: bool) {
+        self.add(Sum::of_written(bytes, are_last), bytes.len());
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -51,30 +51,41 @@ impl Sum {
         if let Some((word, rest)) = bytes.split_first_chunk() {
             (sum, bytes) = (sum.plus(Self(u64::from_le_bytes(*word))), rest);
         }
-        let mut tail = 0;
         if let Some((word, rest)) = bytes.split_first_chunk() {
-            (tail, bytes) = (u32::from_le_bytes(*word).into(), rest);
+            (sum, bytes) = (sum.plus(Self(u32::from_le_bytes(*word).into())), rest);
         }
-        if let Some((word, rest)) = bytes.split_first_chunk() {
-            (tail, bytes) = (tail + u64::from(u16::from_le_bytes(*word)), rest);
+        match *bytes {
+            [] => sum,
+            [first] => sum.plus(Self(first.into())),
+            [first, second] => sum.plus(Self(u16::from_le_bytes([first, second]).into())),
+            [first, second, third, ..] => sum.plus(Self(u32::from_le_bytes([first, second, third, 0]).into())),
         }
-        sum.plus(Self(tail + bytes.first().map_or(0, |byte| u64::from(*byte))))
     }
 
     /// The same for bytes that have just been stored. A load that spans several recent stores has to wait until they
-    /// reach the cache, so a header is read back in narrow pieces, which the optimiser mostly finds in registers.
+    /// reach the cache, so a header is read back a byte at a time.
+    ///
+    /// If they `are_last`, no other store is in the way, and the optimiser finds the bytes in registers.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn of_written(bytes: &[u8]) -> Self {
+    pub(super) fn of_written(mut bytes: &[u8], are_last: bool) -> Self {
         if SMALL || bytes.len() > 64 {
             return Self::of(bytes);
         }
-        //VARIANT
-        let (mut even, mut odd, mut pairs) = (0u32, 0u32, bytes);
-        while let Some((&[a, b, c, d], rest)) = pairs.split_first_chunk() {
-            (even, odd, pairs) = (even + u32::from(a) + u32::from(c), odd + u32::from(b) + u32::from(d), rest);
+        let (mut even, mut odd) = (0u32, 0u32);
+        if are_last {
+            while let Some((word, rest)) = bytes.split_first_chunk::<4>() {
+                // In their own order, the four loads would be merged before they are matched with the stores.
+                let byte = |index: usize| u32::from(word[index]) << (8 * index);
+                let (sum, carry) = even.overflowing_add((byte(0) | byte(2)) | (byte(1) | byte(3)));
+                (even, bytes) = (sum + u32::from(carry), rest);
+            }
+        } else {
+            while let Some((&[a, b, c, d], rest)) = bytes.split_first_chunk() {
+                (even, odd, bytes) = (even + u32::from(a) + u32::from(c), odd + u32::from(b) + u32::from(d), rest);
+            }
         }
-        Self((even + (odd << 8)).into()).plus(Self::of(pairs))
-        //END
+        let words = Self((even + (odd << 8)).into());
+        if bytes.is_empty() { words } else { words.plus(Self::of(bytes)) }
     }
 
     /// The optimiser makes vector instructions of the inner loop.

@@ -31,7 +31,8 @@ pub fn checksum<K: Checksum<C>, C>(ctx: C, over: [usize; 2], out: &mut Output<'_
         return K::Value::default();
     }
     let mut sum = K::new(ctx);
-    sum.__update_written(out.since(over[0]).get(..over[1] - over[0]).unwrap_or_default());
+    let are_last = over[1] == out.mark();
+    sum.__update_written(out.since(over[0]).get(..over[1] - over[0]).unwrap_or_default(), are_last);
     sum.finish()
 }
 

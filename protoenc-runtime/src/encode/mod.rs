@@ -24,6 +24,7 @@ mod writer;
 pub use calls::WireEncode;
 pub(crate) use foresight::Plan;
 pub use lookahead::Lookahead;
+pub(crate) use moves::Glimpse;
 pub use output::{Output, Pass, Sizing};
 pub(crate) use passes::TRIAL_ROOM;
 #[cfg(feature = "tokio")]

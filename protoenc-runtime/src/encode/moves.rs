@@ -10,6 +10,12 @@ use super::{Gap, Output, Pass, Sizing};
 use crate::error::{Outcome, Stop};
 use crate::layout::SMALL;
 
+/// The size that a glance has found.
+pub(crate) enum Glimpse {
+    Exactly(usize),
+    AtLeast(usize),
+}
+
 impl<'w, P: Pass> Output<'w, P> {
     /// In the write pass: how to find the length for the prefix that starts here.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -23,18 +29,29 @@ impl<'w, P: Pass> Output<'w, P> {
         }
     }
 
-    /// The least that `body` could write here, from a size pass that passes over whatever takes time.
+    /// What `body` would write here, from a size pass that passes over whatever takes time.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn glance(&mut self, body: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome) -> usize {
+    pub(crate) fn glance(&mut self, body: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome) -> Outcome<Glimpse> {
         let state = State::new(Rules { sizes: true, is_trial: true, is_glance: true, ..Rules::default() });
-        let (result, after) = Output::lend(&mut self.window, self.ledger, state, body);
-        result.map_or(0, |()| saturated(after.total))
+        match Output::lend(&mut self.window, self.ledger, state, body) {
+            (Ok(()), after) if after.rules.has_skipped => Ok(Glimpse::AtLeast(saturated(after.total))),
+            (Ok(()), after) => Ok(Glimpse::Exactly(saturated(after.total))),
+            // A trial would stop at the same place.
+            (Err(stop), after) if self.is_trial() && !after.rules.has_skipped => Err(stop),
+            (Err(_), _) => Ok(Glimpse::AtLeast(0)),
+        }
     }
 
-    /// Whether this is a glance, in which a codec may add less than its size.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_glance(&self) -> bool {
         !SMALL && P::SIZES && self.state.rules.is_glance
+    }
+
+    /// Whether the caller may add less than its size, as it may in a glance.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn skips(&mut self) -> bool {
+        self.state.rules.has_skipped |= self.is_glance();
+        self.is_glance()
     }
 
     /// In the size pass: notes that what comes next may depend on its position.
@@ -133,7 +150,7 @@ impl<'w, P: Pass> Output<'w, P> {
         loop {
             self.state.rules.must_move |= moves;
             let result = body(self);
-            self.state.rules = state.rules;
+            self.state.rules.must_move = state.rules.must_move;
             // A trial that has failed may have left the window narrowed.
             if !(moves && is_anchored(self)) || (result.is_err() && self.is_trial()) {
                 return result;

@@ -86,8 +86,12 @@ pub(super) struct Rules {
     pub(super) is_trial: bool,
     /// Whether the bytes after the message have to stay as they are, as a slice's do.
     pub(super) keeps_tail: bool,
+    /// Whether a trial may have more room than [`TRIAL_ROOM`](super::TRIAL_ROOM).
+    pub(super) is_uncapped: bool,
     /// A glance is a size pass that finds only a lower bound.
     pub(super) is_glance: bool,
+    /// Whether a glance has passed over anything.
+    pub(super) has_skipped: bool,
     /// Whether the message's own size pass does not visit these bytes, or not at their position.
     pub(super) is_aside: bool,
     /// Whether a length of varying width moves its payload, whatever the plan would be.
@@ -120,7 +124,8 @@ impl State {
             bits: BitCursor::EMPTY,
             total: 0,
             limit: NO_LIMIT,
-            pinned: 0, cap: usize::MAX,
+            pinned: 0,
+            cap: usize::MAX,
         }
     }
 }
@@ -170,6 +175,12 @@ impl<'w, P: Pass> Output<'w, P> {
         self.state.rules.is_trial
     }
 
+    /// Whether this writes, and no length that fits can be above [`TRIAL_ROOM`](super::TRIAL_ROOM).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_capped(&self) -> bool {
+        self.is_trial() && !self.sizes() && !self.state.rules.is_uncapped
+    }
+
     /// Ends a trial, before a user's code that expects both passes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn stop_trial(&self) -> Outcome {
@@ -216,9 +227,12 @@ impl<'w, P: Pass> Output<'w, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn measure(&mut self, body: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome) -> Outcome<usize> {
         // An expression could make anything of a size that is too small.
-        self.confirm_always(!self.is_glance())?;
+        if self.skips() {
+            return Err(Stop::now());
+        }
         // Nothing has vetted the sizes that a trial meets, so it gives up on those that cannot fit.
-        let limit = if self.is_trial() && !self.sizes() { self.window.len().min(self.state.cap) } else { self.state.limit };
+        let limit =
+            if self.is_trial() && !self.sizes() { self.window.len().min(self.state.cap) } else { self.state.limit };
         let (total, rules) = (self.total(), Rules { sizes: true, is_aside: true, ..self.state.rules });
         let state = State { total, limit, rules, cap: usize::MAX, ..self.state };
         let (result, after) = Output::lend(&mut self.window, self.ledger, state, body);

@@ -10,8 +10,16 @@ use crate::raw::{self, Sink};
 /// The most room that a trial uses. A length that fits it also fits a prefix of 32 bits, which needs no check then.
 pub(crate) const TRIAL_ROOM: usize = if usize::BITS < 32 { NO_LIMIT } else { i32::MAX as usize };
 
-const WRITE: Rules =
-    Rules { sizes: false, is_trial: false, keeps_tail: false, is_glance: false, is_aside: false, must_move: false };
+const WRITE: Rules = Rules {
+    sizes: false,
+    is_trial: false,
+    keeps_tail: false,
+    is_uncapped: false,
+    is_glance: false,
+    has_skipped: false,
+    is_aside: false,
+    must_move: false,
+};
 const SIZE: Rules = Rules { sizes: true, ..WRITE };
 const TRIAL: Rules = Rules { is_trial: true, ..WRITE };
 
@@ -168,13 +176,17 @@ pub(crate) fn encode_at_most<T: WireEncode + ?Sized, S: Sink + ?Sized>(
     ) -> Result<usize, EncodeError> {
         two_passes(value, ctx, max_len, sink)
     }
-    if const { !has_trial::<T>() } {
+    // A short message of a fixed size reserves first. Its trial then fails only for a bad value, and keeps the code for
+    // errors out of the way.
+    let reserves = const { !SMALL && matches!(shape::<T>(), Shape { fixed: true, two_pass: false, min: ..=256, .. }) };
+    if const { !has_trial::<T>() } && !reserves {
         return two_passes(value, ctx, max_len, sink);
     }
+    let room = if reserves { const { shape::<T>().min } } else { TRIAL_ROOM };
     let trial = raw::append(
         sink,
-        max_len.min(TRIAL_ROOM),
-        false,
+        max_len.min(room),
+        reserves,
         &Ledger::new(None),
         #[cfg_attr(not(debug_assertions), inline(always))]
         |window, ledger| {
@@ -183,8 +195,11 @@ pub(crate) fn encode_at_most<T: WireEncode + ?Sized, S: Sink + ?Sized>(
             (out.window, commits)
         },
     );
-    let Ok(len) = trial else { return outlined(value, ctx, max_len, sink) };
-    Ok(len)
+    match trial {
+        Ok(len) => Ok(len),
+        Err(raw::NotAppended::NoRoom) if reserves => Err(out_of_memory::<T>(room)),
+        Err(_) => outlined(value, ctx, max_len, sink),
+    }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -218,13 +233,15 @@ pub(super) fn to_slice<T: WireEncode + ?Sized>(
     if const { SMALL || !has_trial::<T>() } {
         return two_passes_to_slice(value, ctx, buffer);
     }
-    if buffer.len() <= TRIAL_ROOM {
+    // A few numbers have no lengths to gain from the cap.
+    let rules = Rules { keeps_tail: true, is_uncapped: const { !shape::<T>().may_shuffle }, ..TRIAL };
+    if rules.is_uncapped || buffer.len() <= TRIAL_ROOM {
         let (_, trial) = raw::overwrite(
             buffer,
             &Ledger::new(None),
             #[cfg_attr(not(debug_assertions), inline(always))]
             |window, ledger| {
-                let mut out = Output::<Writing>::new(window, ledger, State::new(Rules { keeps_tail: true, ..TRIAL }));
+                let mut out = Output::<Writing>::new(window, ledger, State::new(rules));
                 let len = pass(value, ctx, &mut out).map(|()| out.mark());
                 (out.window, len)
             },
@@ -249,9 +266,23 @@ fn two_passes_to_slice<T: WireEncode + ?Sized>(
 }
 
 /// Sizes the value again to find the first field that does not fit.
-#[cold]
-#[inline(never)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn too_small<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, len: usize, room: usize) -> EncodeError {
+    #[cold]
+    #[inline(never)]
+    fn outlined<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, len: usize, room: usize) -> EncodeError {
+        find_misfit(value, ctx, len, room)
+    }
+    // A call would make a single number leave its register, to have an address.
+    if const { !SMALL && shape::<T>().fixed && shape::<T>().min <= 8 } {
+        raw::rarely();
+        return find_misfit(value, ctx, len, room);
+    }
+    outlined(value, ctx, len, room)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn find_misfit<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, len: usize, room: usize) -> EncodeError {
     let cause = Cause::Limit(EncodeErrorKind::BufferTooSmall, len as u64, room as u64);
     match over_slice::<T, Sizing>(value, ctx, &mut [], (SIZE, room), None) {
         Ok(_) => blame::<T>(cause),

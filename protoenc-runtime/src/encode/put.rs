@@ -146,7 +146,7 @@ impl<P: Pass> Output<'_, P> {
         stored(self.window.put_numbers(number, codec, numbers))
     }
 
-    /// For each of `indexes`, that byte of the little-endian `words`. `None` unless that is quick here. The caller
+    /// For each of `indexes`, that byte of the little-endian `words`. `None` where swaps are quicker. The caller
     /// skips this in the size pass, which has no use for the bytes.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn shuffle(&self, words: [u64; 2], indexes: [u8; 16]) -> Option<[u8; 16]> {

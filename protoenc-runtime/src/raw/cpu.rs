@@ -1,11 +1,17 @@
 //! All that depends on the kind of processor, apart from the SSE2 in `vector.rs`.
 
-/// Whether the processor has a byte shuffle. Invariant: on x86-64 it is true only if the processor has SSSE3.
+/// Whether the processor has a byte shuffle, if it has been asked. Invariant: on x86-64 it is `Some(true)` only if the
+/// processor has SSSE3.
 #[derive(Clone, Copy)]
-pub(super) struct Shuffles(bool);
+pub(super) struct Shuffles(Option<bool>);
 
 impl Shuffles {
-    pub(super) const AT_COMPILE_TIME: Self = Self(cfg!(target_feature = "ssse3"));
+    pub(super) const AT_COMPILE_TIME: Self = Self(if cfg!(target_feature = "ssse3") { Some(true) } else { None });
+
+    #[inline]
+    pub(super) fn are_lacking(self) -> bool {
+        self.0 == Some(false)
+    }
 }
 
 #[cfg(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri)))]
@@ -16,20 +22,28 @@ mod x86 {
     use super::Shuffles;
 
     impl Shuffles {
-        /// `None` for a processor without SSSE3, so that the code after `Some` has no other case.
         #[cfg_attr(not(debug_assertions), inline(always))]
-        pub(in crate::raw) fn detect() -> Option<Self> {
-            std::is_x86_feature_detected!("ssse3").then_some(Self(true))
+        pub(in crate::raw) fn detect() -> Self {
+            Self(Some(std::is_x86_feature_detected!("ssse3")))
         }
 
         /// For each of `indexes`, which are below 16, that byte of `words`.
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub(in crate::raw) fn shuffle(self, words: [u64; 2], indexes: [u8; 16]) -> Option<[u8; 16]> {
-            if !self.0 {
-                return None;
+            #[cold]
+            #[inline(never)]
+            fn slowly(bytes: __m128i, indexes: u128) -> [u8; 16] {
+                // SAFETY: a vector is 16 initialised bytes, and every bit pattern is an array of bytes.
+                let bytes = unsafe { transmute::<__m128i, [u8; 16]>(bytes) };
+                indexes.to_le_bytes().map(|index| bytes[usize::from(index % 16)])
             }
+            let has_ssse3 = self.0?;
             // SAFETY: both types are 16 bytes without padding, and every bit pattern is a vector.
             let mut bytes = unsafe { transmute::<[u64; 2], __m128i>(words) };
+            if !has_ssse3 {
+                // With one load for both cases, the usual one keeps the code that it has alone.
+                return Some(slowly(bytes, u128::from_le_bytes(indexes)));
+            }
             // SAFETY: as above.
             let indexes = unsafe { transmute::<[u8; 16], __m128i>(indexes) };
             if cfg!(target_feature = "ssse3") {
@@ -39,7 +53,7 @@ mod x86 {
                 // The intrinsic could not be inlined into code that is compiled without SSSE3.
                 // SAFETY:
                 // - The instruction needs SSSE3, which the invariant gives. The block is not `pure`, so it cannot be
-                //   moved above the test of `self.0`.
+                //   moved above the test of `has_ssse3`.
                 // - It changes only the register that is declared, and touches neither memory nor the stack.
                 unsafe {
                     core::arch::asm!("pshufb {}, {}", inout(xmm_reg) bytes, in(xmm_reg) indexes, options(nomem, nostack));
@@ -70,8 +84,8 @@ mod x86 {
 mod portable {
     impl super::Shuffles {
         #[inline]
-        pub(in crate::raw) fn detect() -> Option<Self> {
-            Some(Self::AT_COMPILE_TIME)
+        pub(in crate::raw) fn detect() -> Self {
+            Self::AT_COMPILE_TIME
         }
 
         #[inline]

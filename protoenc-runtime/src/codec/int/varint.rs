@@ -43,10 +43,24 @@ impl<C> Int<C> for LenEnc {
             return out.put_array([a]);
         }
         match value {
-            ..0x1_0000 => out.put_array([0xfc, a, b]),
+            ..0x1_0000 if SMALL => out.put_array([0xfc, a, b]),
+            // As one array, the three bytes would be shifted together and then taken apart.
+            ..0x1_0000 => {
+                out.require_here(3)?;
+                out.put_array([0xfc])?;
+                out.put_array((value as u16).to_le_bytes())
+            }
             0x1_0000..0x100_0000 => out.put_array((0xfd | (value as u32) << 8).to_le_bytes()),
             _ => out.put_array([0xfe, a, b, c, d, e, f, g, h]),
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_small(self, value: Wide, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        if value.bits() >= 251 {
+            rarely();
+        }
+        self.write(value, ctx, out)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -55,14 +69,6 @@ impl<C> Int<C> for LenEnc {
         if first < 251 {
             return Ok(Wide::unsigned(first.into()));
         }
-        // With eight bytes at hand, one load serves all three widths.
-        const FORMS: &[(u64, u8); 3] = &[(0xffff, 2), (0xff_ffff, 3), (u64::MAX, 8)];
-        let form = FORMS.get(usize::from(first).wrapping_sub(0xfc)).filter(|_| !SMALL);
-        if let (Some(&(mask, width)), Some(word)) = (form, input.rest().first_chunk()) {
-            input.take(usize::from(width).min(8))?;
-            return Ok(Wide::unsigned((u64::from_le_bytes(*word) & mask).into()));
-        }
-        rarely();
         let value = match first {
             0xfc => u16::from_le_bytes(*input.take_array()?).into(),
             0xfd => input.take_array().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]).into())?,
@@ -82,14 +88,9 @@ fn leb128_len(value: u128) -> usize {
     if value < 0x80 {
         return 1;
     }
+    // A multiplication by 37/256 divides these few values by 7 exactly.
     let bits = u64::try_from(value).map_or_else(|_| value.ilog2(), |value| (value | 1).ilog2());
-    if bits < 64 { sevenths(bits) + 1 } else { bits as usize / 7 + 1 }
-}
-
-/// A multiplication by 37/256 divides a number below 64 by 7 exactly.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn sevenths(bits: u32) -> usize {
-    bits as usize * 37 / 256
+    if bits < 64 { (bits as usize * 37 / 256) + 1 } else { bits as usize / 7 + 1 }
 }
 
 /// The top bit of each byte of a word.
@@ -104,28 +105,31 @@ fn spread(value: u64) -> u64 {
     quarters + (quarters & 0x3f80_3f80_3f80_3f80)
 }
 
-/// The reverse of [`spread`], for bytes whose top bits are clear.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn gather(bytes: u64) -> u64 {
-    let quarters = bytes - ((bytes & 0x7f00_7f00_7f00_7f00) >> 1);
-    let halves = (quarters & 0x0000_3fff_0000_3fff) | (quarters & 0x3fff_0000_3fff_0000) >> 2;
-    (halves & 0x0fff_ffff) | (halves >> 32) << 28
+fn write_bytewise(mut value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
+    while value > u64::MAX.into() {
+        out.put_array([value as u8 | 0x80])?;
+        value >>= 7;
+    }
+    let mut value = value as u64;
+    while value >= 0x80 {
+        out.put_array([value as u8 | 0x80])?;
+        value >>= 7;
+    }
+    out.put_array([value as u8])
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn write_leb128(mut value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
     if out.sizes() {
-        return out.add_small(if out.is_glance() { 1 } else { leb128_len(value) });
+        let len = if out.skips() { 1 } else { leb128_len(value) };
+        return out.add_small(len);
     }
     if value < 0x80 {
         return out.put_array([value as u8]);
     }
     if SMALL {
-        while value >= 0x80 {
-            out.put_array([value as u8 | 0x80])?;
-            value >>= 7;
-        }
-        return out.put_array([value as u8]);
+        return write_bytewise(value, out);
     }
     while value > u64::MAX.into() {
         out.put_array((spread(value as u64) | TOPS).to_le_bytes())?;
@@ -138,35 +142,16 @@ fn write_leb128(mut value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
         // The 64th bit is both the ninth byte's flag and the value of the tenth.
         return out.put_word(value | 0x100, 1 + (value >> 7) as usize);
     }
-    /// The flags of a varint with so many bytes after its first.
-    const FLAGS: &[u64; 8] = &[0, TOPS >> 56, TOPS >> 48, TOPS >> 40, TOPS >> 32, TOPS >> 24, TOPS >> 16, TOPS >> 8];
-    let more = sevenths((value | 1).ilog2()) % 8;
-    out.put_word(spread(value) | FLAGS[more], more + 1)
-}
-
-/// A varint of up to eight bytes and its width, from one load. `None` for any other, and near the end of the input.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn short_leb128(input: &Input<'_, impl Mode>) -> Option<(u64, usize)> {
-    // The load may pass the end of the enclosing length, which taking the bytes does not.
-    let word = u64::from_le_bytes(*input.reader.whole.get(input.mark()..)?.first_chunk()?);
-    let ends = core::num::NonZero::new(!word & TOPS)?;
-    let own = ends.get() ^ (ends.get() - 1);
-    Some((gather(word & own & !TOPS), ends.trailing_zeros() as usize / 8 + 1))
+    // Without LZCNT, counting from the top of a word takes AMD's processors several times as long.
+    let bytes = spread(value);
+    let unused = (bytes | 1).swap_bytes().trailing_zeros() as usize / 8;
+    /// The flags of a varint that leaves so many bytes of its word unused.
+    const FLAGS: &[u64; 8] = &[TOPS >> 8, TOPS >> 16, TOPS >> 24, TOPS >> 32, TOPS >> 40, TOPS >> 48, TOPS >> 56, 0];
+    out.put_word(bytes | FLAGS[unused], 8 - unused)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read_leb128(bits: u32, input: &mut Input<'_, impl Mode>) -> Outcome<u128> {
-    let short = |input: &Input<'_, _>| {
-        let fits =
-            |&(value, width): &(u64, usize)| bits >= 56 || (value >> bits == 0 && width <= bits.div_ceil(7) as usize);
-        short_leb128(input).filter(fits)
-    };
-    if !SMALL && !input.is_careful() && input.rest().first().is_some_and(|first| *first >= 0x80) {
-        if let Some((value, width)) = short(input) {
-            return input.take(width).map(|_| value.into());
-        }
-        rarely();
-    }
     let (start, [first]) = (input.mark(), *input.take_array()?);
     if first < 0x80 {
         return Ok(first.into());
@@ -204,7 +189,20 @@ impl<C> Int<C> for Leb128 {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn width(self, value: Wide, _: C) -> Option<usize> {
-        Some(leb128_len(value.bits()))
+        Some(if matches!(value.bits(), 0x80..0x4000) && !SMALL { 2 } else { leb128_len(value.bits()) })
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_small(self, value: Wide, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
+        match value.bits() {
+            value if SMALL || out.sizes() => write_leb128(value, out),
+            value @ ..0x80 => out.put_array([value as u8]),
+            value @ 0x80..0x4000 => out.put_array([value as u8 | 0x80, (value >> 7) as u8]),
+            value => {
+                rarely();
+                write_bytewise(value, out)
+            }
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

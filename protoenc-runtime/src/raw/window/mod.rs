@@ -58,11 +58,12 @@ impl<'w> Window<'w> {
     /// Finds out what the processor can do. `false` for an x86-64 one without SSSE3.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn tune(&mut self) -> bool {
-        Shuffles::detect().map(|shuffles| self.shuffles = shuffles).is_some()
+        self.shuffles = Shuffles::detect();
+        !self.shuffles.are_lacking()
     }
 
-    /// For each of `indexes`, that byte of the little-endian `words`. `None` unless the processor is known to be quick
-    /// at it.
+    /// For each of `indexes`, that byte of the little-endian `words`. `None` unless the processor is an x86-64
+    /// one, and has been asked what it can do.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn shuffle(&self, words: [u64; 2], indexes: [u8; 16]) -> Option<[u8; 16]> {
         self.shuffles.shuffle(words, indexes)
