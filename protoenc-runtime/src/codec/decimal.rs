@@ -112,7 +112,7 @@ impl<T: ToInt + ?Sized, C, const CANONICAL: bool> Encode<Decimal<CANONICAL>, C> 
         if !out.sizes() {
             return put_decimal(value, out);
         }
-        let len = if out.skips() { 1 } else { text_len(value) };
+        let len = if out.is_glance() { 1 } else { text_len(value) };
         out.add_small(len)
     }
 }

@@ -88,7 +88,7 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
         if let (false, Head::Stated(stated)) = (I::SHAPE.fixed, length.head) {
             return out.confirm(stated == len);
         }
-        if out.is_glance() && (I::SHAPE.fixed || out.skips()) {
+        if out.glances() && (I::SHAPE.fixed || out.is_glance()) {
             return Ok(());
         }
         let (raw, width) = self.encode_len(len, ctx, out)?;
@@ -117,7 +117,7 @@ impl<I: Copy, L: Limit, S: Scaling> Prefix<I, L, S> {
     where
         I: Int<C>,
     {
-        if out.is_glance() && (I::SHAPE.fixed || out.skips()) {
+        if out.glances() && (I::SHAPE.fixed || out.is_glance()) {
             return out.add_small(I::SHAPE.min).and_then(|()| out.put_bytes(bytes));
         }
         let prefix = self.encode_len(crate::raw::len_of(bytes), ctx, out)?;

@@ -26,7 +26,7 @@ impl<T: ?Sized, W: FieldEncode<T, C>, C> Encode<With<W>, C> for T {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, _: With<W>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
-        if out.skips() {
+        if out.is_glance() {
             return out.add_small(W::FIXED_LEN.unwrap_or(0));
         }
         if !W::ONE_PASS {
@@ -91,7 +91,7 @@ impl<W: IntCodec<C>, C> Int<C> for UserInt<W> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(self, value: Wide, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
-        if out.skips() {
+        if out.is_glance() {
             return Ok(());
         }
         if out.sizes() {

@@ -42,16 +42,17 @@ impl<'w, P: Pass> Output<'w, P> {
         }
     }
 
+    /// As [`is_glance`](Self::is_glance), for a caller that still adds all of its size.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn is_glance(&self) -> bool {
+    pub(crate) fn glances(&self) -> bool {
         !SMALL && P::SIZES && self.state.rules.is_glance
     }
 
-    /// Whether the caller may add less than its size, as it may in a glance.
+    /// Whether this is a glance, in which the caller may add less than its size. The glance then counts as a lower bound.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn skips(&mut self) -> bool {
-        self.state.rules.has_skipped |= self.is_glance();
-        self.is_glance()
+    pub(crate) fn is_glance(&mut self) -> bool {
+        self.state.rules.has_skipped |= self.glances();
+        self.glances()
     }
 
     /// In the size pass: notes that what comes next may depend on its position.

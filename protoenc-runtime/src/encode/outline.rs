@@ -52,7 +52,7 @@ impl<P: Pass> Output<'_, P> {
         if SMALL {
             return body(self);
         }
-        if self.skips() {
+        if self.is_glance() {
             return Ok(());
         }
         let State { rules, total, limit, pinned, .. } = self.state;

@@ -227,7 +227,7 @@ impl<'w, P: Pass> Output<'w, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn measure(&mut self, body: impl FnOnce(&mut Output<'_, Sizing>) -> Outcome) -> Outcome<usize> {
         // An expression could make anything of a size that is too small.
-        if self.skips() {
+        if self.is_glance() {
             return Err(Stop::now());
         }
         // Nothing has vetted the sizes that a trial meets, so it gives up on those that cannot fit.

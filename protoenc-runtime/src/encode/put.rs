@@ -42,7 +42,7 @@ impl<P: Pass> Output<'_, P> {
         // Whoever sets a lower limit says what it means to pass it.
         let limit =
             if WIDE_TOTALS && self.state.limit == NO_LIMIT { Total::MAX / 2 } else { self.state.limit as Total };
-        if total <= limit || self.is_glance() { Ok(()) } else { Err(self.fail(Cause::Bare(EncodeErrorKind::Overflow))) }
+        if total <= limit || self.glances() { Ok(()) } else { Err(self.fail(Cause::Bare(EncodeErrorKind::Overflow))) }
     }
 
     /// The one bounds check for a run of `len` bytes that starts at `site`.

@@ -47,7 +47,7 @@ impl<I: IntoIterator<Item = T> + Clone, T: Encode<E::Codec, C>, E: Elements, C: 
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
-        if out.skips() {
+        if out.is_glance() {
             return Ok(0);
         }
         out.stop_trial()?;
@@ -120,7 +120,7 @@ where
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_items(&self, each: E, ctx: C, end: &mut impl WriteEnd, out: &mut Output<'_, impl Pass>) -> Outcome<usize> {
-        if out.skips() {
+        if out.is_glance() {
             return Ok(0);
         }
         // Only whole bytes can change places.

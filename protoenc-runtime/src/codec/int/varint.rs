@@ -122,7 +122,7 @@ fn write_bytewise(mut value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn write_leb128(mut value: u128, out: &mut Output<'_, impl Pass>) -> Outcome {
     if out.sizes() {
-        let len = if out.skips() { 1 } else { leb128_len(value) };
+        let len = if out.is_glance() { 1 } else { leb128_len(value) };
         return out.add_small(len);
     }
     if value < 0x80 {

@@ -73,7 +73,7 @@ pub(crate) fn write_each<T: Encode<E::Codec, C>, E: Elements, C: Copy, W: WriteE
     out: &mut Output<'_, impl Pass>,
 ) -> Outcome<usize> {
     let mut index = 0;
-    if out.skips() {
+    if out.is_glance() {
         return Ok(index);
     }
     let narrowed = out.narrow();
