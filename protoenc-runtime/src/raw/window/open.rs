@@ -59,7 +59,7 @@ pub(crate) fn append<S: Sink + ?Sized, X>(
     Ok(written)
 }
 
-/// An empty vector with room for exactly `len` bytes. `try_reserve_exact` takes 30 instructions more.
+/// An empty vector with room for exactly `len` bytes. `try_reserve_exact` takes some 60 instructions more.
 #[cfg(feature = "alloc")]
 #[inline]
 pub(crate) fn allocate(len: usize) -> Option<alloc::vec::Vec<u8>> {
