@@ -1,7 +1,15 @@
 //! Reading bits. Their bytes are taken from the input a word at a time where that is sure to be right, and otherwise
 //! as they are needed.
 
+#[cfg(not(small))]
+mod golomb;
+#[cfg(not(small))]
+mod load;
+
 use core::fmt::Debug;
+
+#[cfg(not(small))]
+use load::{big_endian, little_endian};
 
 use super::{Input, Line, Mode};
 use crate::error::Outcome;
@@ -11,12 +19,11 @@ impl<M: Mode> Input<'_, M> {
     /// Says that the next `width` bits are all read as bits. This is the one bounds check for them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expect_bits(&mut self, width: u32) -> Outcome {
-        let len = width.saturating_sub(self.bits.len.into()).div_ceil(8);
-        #[cfg(not(small))]
         if !self.is_careful() {
-            self.bits.ahead = self.bits.ahead.max(len);
+            self.bits.expect(width);
         }
-        self.require(len as usize)
+        // So few take at most one more byte, which has its own check.
+        if width <= 8 { Ok(()) } else { self.require(width.saturating_sub(self.bits.len.into()).div_ceil(8) as usize) }
     }
 
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
@@ -44,36 +51,39 @@ impl<M: Mode> Input<'_, M> {
     /// The unread bits are the lowest of the word, or with `lsb_first` the highest, so reading does not move them.
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
     fn take_piece(&mut self, lsb_first: bool, width: u32) -> Outcome<Word> {
+        let (mut head, mut have) = (0, 0);
         if u32::from(self.bits.len) < width {
-            self.fetch(lsb_first, (width - u32::from(self.bits.len)).div_ceil(8))?;
+            have = self.bits.len.into();
+            let word = self.bits.word;
+            head = if lsb_first { word >> 1 >> (Word::BITS - 1 - have) } else { lowest(word, have) << (width - have) };
+            self.fetch(lsb_first, width)?;
         }
-        let BitCursor { word, len, .. } = self.bits;
-        self.bits.len = len - width as u8;
-        Ok(lowest(word >> if lsb_first { Word::BITS - u32::from(len) } else { self.bits.len.into() }, width))
+        let (BitCursor { word, len, .. }, rest) = (self.bits, width - have);
+        self.bits.len = len - rest as u8;
+        self.bits.pass(width.into());
+        Ok(if lsb_first {
+            head | lowest(word >> (Word::BITS - u32::from(len)), rest) << have
+        } else {
+            head | lowest(word >> self.bits.len, rest)
+        })
     }
 
-    /// Takes at least `len` bytes into the word.
+    /// Replaces the word, which has fewer than `width` unread bits, by at least the bytes that make those up.
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
-    fn fetch(&mut self, lsb_first: bool, len: u32) -> Outcome {
+    fn fetch(&mut self, lsb_first: bool, width: u32) -> Outcome {
+        #[cfg(small)]
+        let (len, word) = {
+            debug_assert!(width <= 8);
+            (8, Word::from(self.take_array::<1>()?[0]))
+        };
         #[cfg(not(small))]
-        let len = {
-            let len = len.max(self.bits.ahead.min((Word::BITS - u32::from(self.bits.len)) / 8));
-            self.bits.ahead = self.bits.ahead.saturating_sub(len);
-            len
+        let (len, word) = {
+            let len = ((width.max(self.bits.ahead()) - u32::from(self.bits.len) - 1) / 8).min(7) + 1;
+            let bytes = self.take(len as usize)?;
+            (8 * len, if lsb_first { little_endian(bytes) } else { big_endian(bytes) })
         };
-        let mut bytes = [0; size_of::<Word>()];
-        match self.take((len as usize).min(bytes.len()))? {
-            // This saves a call where the length is not a constant.
-            &[byte] => bytes[0] = byte,
-            taken => bytes[..taken.len()].copy_from_slice(taken),
-        }
-        let (bits, shift) = (&mut self.bits, 8 * len);
-        bits.word = if lsb_first {
-            bits.word.checked_shr(shift).unwrap_or(0) | Word::from_le_bytes(bytes) << (Word::BITS - shift)
-        } else {
-            bits.word.checked_shl(shift).unwrap_or(0) | Word::from_be_bytes(bytes) >> (Word::BITS - shift)
-        };
-        (bits.len, bits.lsb_first) = (bits.len + shift as u8, lsb_first);
+        self.bits.word = if lsb_first { word << (Word::BITS - len) } else { word };
+        (self.bits.len, self.bits.lsb_first) = (len as u8, lsb_first);
         Ok(())
     }
 
@@ -89,23 +99,24 @@ impl<M: Mode> Input<'_, M> {
         }))
     }
 
-    /// Passes over zeros from the top, and the one that ends them. Returns how many, or gives up once `most` are passed.
+    /// An Exp-Golomb code: zeros, a one, and as many more bits as there were zeros. `None` if it has more than 64 bits.
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
-    pub(crate) fn take_unary(&mut self, most: u32) -> Outcome<u32> {
-        let mut zeros = 0;
-        while zeros <= most {
-            if self.bits.len == 0 {
-                self.fetch(false, 1)?;
-            }
-            let len = u32::from(self.bits.len);
-            let found = (self.bits.word << (Word::BITS - len)).leading_zeros();
-            if found < len {
-                self.bits.len -= found as u8 + 1;
-                return Ok(zeros + found);
-            }
-            (zeros, self.bits.len) = (zeros + len, 0);
+    pub(crate) fn take_golomb(&mut self) -> Outcome<Option<u64>> {
+        #[cfg(not(small))]
+        if !self.is_careful() {
+            let Some(found) = golomb::find(self.bits, self.rest()) else { return Err(crate::error::Stop::now()) };
+            self.take(found.taken.into())?;
+            self.bits = BitCursor { word: found.last.into(), len: found.spare % 8, ..BitCursor::EMPTY };
+            return Ok(Some(found.code.get()));
         }
-        Ok(zeros)
+        let mut zeros = 0;
+        while self.take_piece(false, 1)? == 0 {
+            zeros += 1;
+            if zeros == 64 {
+                return Ok(None);
+            }
+        }
+        Ok(Some(1 << zeros | self.take_bits(false, zeros)? as u64))
     }
 
     /// Passes over padding, whatever it holds.
@@ -116,6 +127,7 @@ impl<M: Mode> Input<'_, M> {
             self.take_bits(lsb_first, width)?;
         } else if len == 0 {
             self.bits.len -= width as u8;
+            self.bits.pass(width);
         } else {
             let width = width - u64::from(self.bits.len);
             self.bits = BitCursor::EMPTY;

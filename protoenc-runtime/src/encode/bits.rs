@@ -1,10 +1,19 @@
-//! Writing bits. They gather in a word, which is stored when it is full or reaches a byte boundary.
+//! Writing bits. They gather in a word, which is stored when it is full, or reaches a byte boundary that bytes may follow.
 
 use super::{Output, Pass, Sizing};
 use crate::error::Outcome;
-use crate::layout::{BitCursor, BitMark, Order, PIECE, Word, lowest};
+use crate::layout::{BitCursor, BitMark, Order, PIECE, SMALL, Word, lowest};
 
 impl<P: Pass> Output<'_, P> {
+    /// Says that the next `width` bits are all written as bits, so that the byte boundaries among them need no store.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn expect_bits(&mut self, width: u32) -> Outcome {
+        if !P::SIZES {
+            self.state.bits.expect(width);
+        }
+        Ok(())
+    }
+
     /// Writes the lowest `width` bits of `value`.
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
     pub(crate) fn put_bits(&mut self, lsb_first: bool, value: u128, width: u32) -> Outcome {
@@ -17,19 +26,40 @@ impl<P: Pass> Output<'_, P> {
         Ok(())
     }
 
+    /// Writes an Exp-Golomb code after a zero for each of its bits but the first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn put_golomb(&mut self, code: u64) -> Outcome {
+        // Nothing is expected beyond its first bit. Saying so keeps that a constant.
+        self.state.bits.pass(u64::MAX);
+        self.put_bits(false, code.into(), 2 * (code | 1).ilog2() + 1)
+    }
+
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
     fn put_piece(&mut self, lsb_first: bool, value: Word, width: u32) -> Outcome {
         if self.sizes() {
             return self.add_bits(width.into());
         }
-        if u32::from(self.state.bits.len) + width > Word::BITS {
+        self.state.bits.pass(width.into());
+        let (mut value, mut width, room) = (lowest(value, width), width, Word::BITS - u32::from(self.state.bits.len));
+        if width > room && SMALL {
             self.store_bits()?;
+        } else if width >= room && !SMALL {
+            // The value is split, so that the word is stored whole.
+            let BitCursor { word, len, .. } = self.state.bits;
+            width -= room;
+            if lsb_first {
+                self.put_array((lowest(word, len.into()) | value << len).to_le_bytes())?;
+                value >>= room;
+            } else {
+                self.put_array((word << room | value >> width).to_be_bytes())?;
+            }
+            (self.state.bits.word, self.state.bits.len) = (0, 0);
         }
-        let (bits, value) = (&mut self.state.bits, lowest(value, width));
+        let bits = &mut self.state.bits;
         bits.word =
             if lsb_first { lowest(bits.word, bits.len.into()) | value << bits.len } else { bits.word << width | value };
         (bits.len, bits.lsb_first) = (bits.len + width as u8, lsb_first);
-        if bits.len % 8 == 0 { self.store_bits() } else { Ok(()) }
+        if bits.len % 8 == 0 && bits.ahead() == 0 { self.store_bits() } else { Ok(()) }
     }
 
     /// Stores the whole bytes among the gathered bits.
@@ -70,6 +100,7 @@ impl<P: Pass> Output<'_, P> {
     #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
     pub(crate) fn put_flowing(&mut self, lsb_first: bool, bytes: &[u8]) -> Outcome {
         if self.state.bits.len == 0 {
+            self.state.bits.pass(8 * bytes.len() as u64);
             return self.put_block(bytes);
         }
         bytes.iter().try_for_each(
@@ -83,8 +114,15 @@ impl<P: Pass> Output<'_, P> {
         if self.sizes() {
             return self.add_bits(width);
         }
+        if !SMALL && width <= PIECE.into() {
+            return self.put_bits(lsb_first, 0, width as u32);
+        }
         let head = width.min(self.spare_bits().into());
         self.put_bits(lsb_first, 0, head as u32)?;
+        if !SMALL {
+            self.store_bits()?;
+            self.state.bits.pass((width - head) & !7);
+        }
         self.put_zeros(usize::try_from((width - head) / 8).unwrap_or(usize::MAX))?;
         self.put_bits(lsb_first, 0, ((width - head) % 8) as u32)
     }

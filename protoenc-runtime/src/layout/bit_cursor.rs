@@ -18,7 +18,8 @@ pub(crate) struct BitCursor {
     pub(crate) word: Word,
     pub(crate) len: u8,
     pub(crate) lsb_first: bool,
-    /// For a decoder: how many more bytes are sure to hold only bits, so that they can be fetched early.
+    /// How many of the next bits are sure to pass through the word, so that a decoder can fetch them early and an
+    /// encoder can store late. Unlike a count of bytes, this is a constant even where `len` is not.
     #[cfg(not(small))]
     pub(crate) ahead: u32,
 }
@@ -31,6 +32,33 @@ impl BitCursor {
         #[cfg(not(small))]
         ahead: 0,
     };
+
+    /// A small build looks ahead at nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn ahead(&self) -> u32 {
+        #[cfg(not(small))]
+        return self.ahead;
+        #[cfg(small)]
+        0
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn set_ahead(&mut self, _width: u32) {
+        #[cfg(not(small))]
+        (self.ahead = _width);
+    }
+
+    /// Notes that the next `width` bits pass through the word.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn expect(&mut self, width: u32) {
+        self.set_ahead(self.ahead().max(width));
+    }
+
+    /// Notes that `width` bits have been read or written.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn pass(&mut self, width: u64) {
+        self.set_ahead(u64::from(self.ahead()).saturating_sub(width) as u32);
+    }
 }
 
 /// A position to the bit: a cursor's mark, and the length of its [`BitCursor`].

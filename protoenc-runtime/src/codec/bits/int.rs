@@ -105,12 +105,12 @@ impl<T: Integer, C> Int<C> for ExpGolomb<T> {
             value if !T::TARGET.signed => (value as u64).wrapping_add(1),
             value => value.unsigned_abs() << 1 | u64::from(value <= 0),
         };
-        out.put_bits(false, code.into(), 2 * (code | 1).ilog2() + 1)
+        out.put_golomb(code)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(self, _: Target, _: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
-        let (start, code) = (input.bit_mark(), code(input));
+        let (start, code) = (input.bit_mark(), input.take_golomb());
         let Some(code) = input.relocate(start, code)? else {
             return Err(input.refuse(
                 start.bytes,
@@ -124,10 +124,4 @@ impl<T: Integer, C> Int<C> for ExpGolomb<T> {
             _ => -i128::from(code / 2),
         }))
     }
-}
-
-#[cfg_attr(not(any(debug_assertions, small)), inline(always))]
-fn code(input: &mut Input<'_, impl Mode>) -> Outcome<Option<u64>> {
-    let zeros @ ..64 = input.take_unary(63)? else { return Ok(None) };
-    Ok(Some(1 << zeros | input.take_bits(false, zeros)? as u64))
 }
