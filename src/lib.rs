@@ -26,7 +26,8 @@
 //! | build a first protocol | [`manual::guide`] |
 //! | look up `#[wire(...)]` | [`manual::attributes`] |
 //! | encode and decode | [`WireEncode`], [`WireDecode`], [`Source`] |
-//! | handle lists without allocating | [`List`], [`Iter`] |
+//! | handle lists without allocating | [`List`], [`Lazy`], [`Iter`] |
+//! | write each value once under a length | [`OnePassIter`], [`Formatted`] |
 //! | use maps, sets, heapless types or your own collection | [`manual::collections`] |
 //! | write a codec | [`FieldEncode`], [`FieldDecode`], [`IntCodec`], [`Checksum`] |
 //!
