@@ -1,6 +1,6 @@
 //! Searching and rewriting users' tokens.
 
-use proc_macro2::{Group, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Generics, Ident};
 
@@ -51,24 +51,6 @@ fn map_idents(tokens: TokenStream, replace: &dyn Fn(Ident, bool) -> Ident) -> To
 /// The tokens with `name` for `Self`, for use outside the `impl`.
 pub fn replace_self(tokens: TokenStream, name: &Ident) -> TokenStream {
     map_idents(tokens, &|ident, _| if ident == "Self" { name.clone() } else { ident })
-}
-
-/// The same for a type with arguments.
-pub fn expand_self(tokens: TokenStream, ty: &TokenStream) -> TokenStream {
-    let mut tokens = tokens.into_iter().peekable();
-    let expand = || {
-        let token = tokens.next()?;
-        let starts_path = matches!(tokens.peek(), Some(TokenTree::Punct(next)) if next.as_char() == ':' && next.spacing() == Spacing::Joint);
-        Some(match token {
-            TokenTree::Ident(ident) if ident == "Self" && starts_path => quote::quote!(<#ty>),
-            TokenTree::Ident(ident) if ident == "Self" => ty.clone(),
-            TokenTree::Group(group) => {
-                Group::new(group.delimiter(), expand_self(group.stream(), ty)).into_token_stream()
-            }
-            TokenTree::Ident(_) | TokenTree::Punct(_) | TokenTree::Literal(_) => token.into(),
-        })
-    };
-    std::iter::from_fn(expand).collect()
 }
 
 /// The tokens with the lifetimes of the `impl` made `'static`, for use outside it.

@@ -99,7 +99,7 @@ fn the_advice_of_compile_errors_works() {
 #[test]
 fn a_type_that_derives_its_layout_is_not_told_to() {
     let error = include_str!("ui/bounds/advice.stderr");
-    is_followed(error, &["#[wire(big)]"]);
+    is_followed(error, &["#[wire(big)]", "CollectionEncode", "impl_wire!"]);
     assert!(!error.contains("add `#[derive") && !error.contains("__private"), "{error}");
 }
 

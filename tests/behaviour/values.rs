@@ -7,7 +7,7 @@ use crate::support::*;
 /// Each row of `explain` as its offset, field and value.
 fn rows<'a, T: WireDecode<'a, Context = ()>>(bytes: &'a [u8]) -> Vec<String> {
     let explanation = protoenc::explain::<T>(bytes);
-    let rows = explanation.rows().into_iter();
+    let rows = explanation.rows().iter();
     rows.map(|row| format!("{} {} {}", row.bytes().start, row.field(), row.value()).trim_end().into()).collect()
 }
 

@@ -1,10 +1,7 @@
 //! What to say where a generic type is used with arguments that do not suit its fields.
-//!
-//! The compiler would list the unmet bounds, which are in terms of codecs. So the users' trait has one bound instead, on
-//! a trait that is made for the type and carries these words.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 
 use super::Emitter;
 use crate::model::{Codec, Field, Order, Takes};
@@ -63,41 +60,26 @@ impl Emitter<'_> {
         notes
     }
 
-    /// The traits that carry the advice, and the same for a field of this type. For a method call the compiler quotes
-    /// the first bound, if that is on `Self`. Elsewhere it quotes the last, if that is on another type.
-    pub(super) fn advice(self) -> TokenStream {
+    /// The one bound that stands for the inferred ones on the users' trait, and the items that go with it.
+    pub(super) fn advice(self) -> (TokenStream, TokenStream) {
         let (ident, (generics, arguments, clause)) = (&self.layout.ident, self.layout.generics.split_for_impl());
-        let (notes, decodes) = (self.notes(), self.decodes());
-        let finding = format!("this type's arguments do not suit its fields: {}", notes.join("; "));
-        let notes = notes.iter().map(|note| note.replace('{', "{{").replace('}', "}}"));
-        let (params, anywhere) =
-            if decodes { (quote!('de,), quote!(DecodeAnywhere)) } else { (quote!(), quote!(EncodeAnywhere)) };
-        let (layout, notes) = (quote!(__p::#anywhere<#params __C>), quote!(#(, note = #notes)*));
-        let declare = |message: &str, declaration: TokenStream| {
-            quote! {
-                #[doc(hidden)]
-                #[allow(unreachable_pub, unnameable_types)]
-                #[diagnostic::on_unimplemented(message = #message #notes)]
-                #declaration
-            }
+        let (decodes, ctx, input) = (self.decodes(), self.ctx_type(), self.decodes().then(|| quote!('de)));
+        let finding = format!("this type's arguments do not suit its fields: {}", self.notes().join("; "));
+        let (suits, inner, anywhere) = match decodes {
+            true => (quote!(HasDecodableFields), quote!(DecodableArguments), quote!(DecodeAnywhere)),
+            false => (quote!(HasEncodableFields), quote!(EncodableArguments), quote!(EncodeAnywhere)),
         };
-        let outer = declare(
-            "the arguments of `{Self}` do not suit its fields",
-            quote_spanned!(ident.span()=> pub trait __SuitsItsFields<#params __C>: #layout {}),
-        );
-        let inner = declare(
-            &format!("the arguments of `{}` do not suit its fields", self.name()),
-            quote_spanned!(ident.span()=> pub trait __Arguments<#params __T: ?__p::Sized, __C>: __p::Same<__T, Is = __T> + __p::Same<__T, Is: #layout> {}),
-        );
-        quote! {
-            #outer
-            #inner
-
+        let own =
+            self.layout.advice.as_ref().map(|note| quote!(__p::advice!(#suits, #inner, #anywhere[#input], #note);));
+        let (home, input) = (own.is_none().then(|| quote!(__p::)), input.into_iter());
+        let items = quote! {
+            #own
             #[automatically_derived]
             #[doc(hidden)]
             impl #generics __p::Generic<#decodes> for #ident #arguments #clause {
                 const ADVICE: &'static __p::str = #finding;
             }
-        }
+        };
+        (quote!(Self: #home #suits<#(#input,)* #ctx>), items)
     }
 }

@@ -1,13 +1,12 @@
 //! The `impl` blocks and their generic parameters.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::{GenericParam, Generics, parse_quote};
 
 use super::{Emitter, docs};
 use crate::model::{Body, Codec, Kind, Part, PartKind, Tagging};
 use crate::spelling::has_static_reference;
-use crate::tokens::expand_self;
 
 impl Emitter<'_> {
     /// The field trait with `items` in it, and what stands on it.
@@ -26,7 +25,7 @@ impl Emitter<'_> {
             let (docs, calls) = (docs::table(self.layout), self.own_calls());
             let written = if self.decodes() { &self.layout.bounds.decode } else { &self.layout.bounds.encode };
             let is_inferred = !bounds.is_empty() && written.is_none();
-            let users = if is_inferred { self.advised_impl(&header, &docs) } else { self.users_impl(&header, &docs) };
+            let users = if is_inferred { self.advised_impl(&docs) } else { self.users_impl(&header, &docs) };
             quote!(#users #calls)
         });
         quote!(#shapes #field #users #borrowing)
@@ -81,17 +80,7 @@ impl Emitter<'_> {
     }
 
     fn users_impl(self, Header { params, target }: &Header, docs: &str) -> TokenStream {
-        // Under a span of the derive, an unmet bound makes the compiler suggest implementing the trait by hand.
-        let span = if self.layout.generics.type_params().next().is_some() {
-            self.layout.ident.span()
-        } else {
-            proc_macro2::Span::call_site()
-        };
-        let name = if self.decodes() {
-            quote_spanned!(span=> __p::WireDecode<'de>)
-        } else {
-            quote_spanned!(span=> __p::WireEncode)
-        };
+        let name = if self.decodes() { quote!(__p::WireDecode<'de>) } else { quote!(__p::WireEncode) };
         let (ctx, target) = (self.for_users(self.ctx_type()), self.for_users(target.clone()));
         quote! {
             #[doc = #docs]
@@ -103,25 +92,10 @@ impl Emitter<'_> {
     }
 
     /// The same with the inferred bounds behind one whose error gives [advice](Self::advice).
-    fn advised_impl(self, Header { params, target }: &Header, docs: &str) -> TokenStream {
-        // In an `impl` for `()`, the bounds need the type's name for `Self`.
-        let (_, arguments, _) = self.layout.generics.split_for_impl();
-        let (ident, tokens) = (&self.layout.ident, target.clone().into_iter());
-        let clause = tokens.skip_while(|token| token.to_string() != "where").collect();
-        let (own, clause) = (quote!(#ident #arguments), expand_self(clause, &quote!(#ident #arguments)));
-        let (advice, ctx, input) = (self.advice(), self.ctx_type(), self.decodes().then(|| quote!('de,)));
-        let suits = quote_spanned!(self.layout.ident.span()=> __SuitsItsFields<#input #ctx>);
-        let users = self.users_impl(&self.header(&[quote!(Self: #suits)]), docs);
-        let arguments = expand_self(quote!(__Arguments<#input Self, #ctx>), &own);
-        let named = expand_self(params.clone(), &own);
-        let outer = self.header(&[quote!((): #arguments)]).target;
-        quote! {
-            #advice
-            #[diagnostic::do_not_recommend]
-            impl<#named> #arguments for () #clause {}
-            impl<#params> #suits for #outer {}
-            #users
-        }
+    fn advised_impl(self, docs: &str) -> TokenStream {
+        let (bound, advice) = self.advice();
+        let users = self.users_impl(&self.header(&[bound]), docs);
+        quote!(#advice #users)
     }
 
     /// Names the type with all its lifetimes changed, unless bounds on them or beside them might not carry over.

@@ -35,9 +35,6 @@ struct Unknown {
 }
 
 #[derive(WireEncode, WireDecode)]
-struct Row<L>(#[wire(count = u8)] L);
-
-#[derive(WireEncode, WireDecode)]
 #[wire(tag_type = u8)]
 enum Maybe<T> {
     Nothing,
@@ -47,7 +44,4 @@ enum Maybe<T> {
 #[derive(WireEncode, WireDecode)]
 struct Holder(Maybe<u16>); // error
 
-fn main() {
-    let _ = Row(LinkedList::<u8>::new()).encode_to_vec(); // error
-    let _ = Maybe::<u16>::decode(&[]); // error
-}
+fn main() {}

@@ -14,7 +14,7 @@ mod via;
 
 pub use core::convert::TryFrom;
 pub use core::default::Default;
-pub use core::marker::{Copy, PhantomData, Sized};
+pub use core::marker::{Copy, PhantomData};
 pub use core::matches;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, i8, i16, i32, i64, i128, str, u8, u16, u32, u64, u128, usize};
@@ -33,6 +33,7 @@ pub use via::{
     Converted, Custom, EachUnnamed, Failure, FromWire, IntoOwned, IntoWire, Lend, Standard, Via, Wordless, apply,
 };
 
+pub use crate::__advice as advice;
 pub use crate::__calls_with as calls_with;
 pub use crate::codec::*;
 pub use crate::collections::CollectionEncode;

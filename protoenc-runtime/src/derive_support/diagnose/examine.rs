@@ -142,15 +142,6 @@ pub trait Generic<const DECODES: bool> {
     const ADVICE: &'static str;
 }
 
-/// As a supertrait, it lets a bound on `()` imply one on `T`.
-pub trait Same<T: ?Sized> {
-    type Is: ?Sized;
-}
-
-impl<T: ?Sized> Same<T> for () {
-    type Is = T;
-}
-
 // The suspect of rank 7 words its own finding.
 
 impl<const DECODES: bool, T: Generic<DECODES> + ?Sized, O, F, C> Suspect<7, DECODES, T, O, F, C> {

@@ -3,10 +3,12 @@
 //! An unmet bound would be reported by each derive, in terms of codecs. So generated code first asks whether the bound
 //! is met, and reports a [`Finding`] from a constant. A [`Gate`] then keeps the bound from being reported as well.
 
+mod arguments;
 mod examine;
 mod gate;
 
-pub use examine::{Examined, Generic, Same, finding};
+pub use arguments::*;
+pub use examine::{Examined, Generic, finding};
 pub use gate::{Gate, Gated, Reported, Through};
 
 /// What is wrong with a field's type.
