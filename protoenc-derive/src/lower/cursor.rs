@@ -45,8 +45,8 @@ impl Builder<'_> {
         let (start, own) = (self.body.parts.len(), &self.body.fields[index]);
         // Bytes that are sure to be on a boundary, or that have to be, keep the code that handles them in bulk.
         let is_aligned = attrs.has(ALIGN) || matches!(self.body.parts.last(), Some(last) if self.always_aligns(last));
-        around.flows &=
-            !(is_aligned && spelling::is_text(&own.ty)) && !spelling::borrows_text(&own.ty) && !attrs.has(UTF16);
+        let is_bulk = (is_aligned && spelling::is_text(&own.ty)) || spelling::borrows_text(&own.ty) || attrs.has(UTF16);
+        around.flows &= !is_bulk;
         let mut before = self.lowering.fillers_before(attrs, &around);
         let mut after = self.lowering.fillers_after(attrs, &Around { scope: self.scope(index + 1), ..around.clone() });
         // A field's reserved bits belong to the byte that it ends in, and so to a range that ends with it.

@@ -15,6 +15,7 @@ struct Entry {
     len: u32,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a size pass must not allocate")]
 enum Known {
     /// No payload minds being moved.
     Nothing,

@@ -80,7 +80,9 @@ impl<const N: usize> Flows<N> {
                     Role::RangeStart => [RANGE_START, ""],
                     Role::RangeEnd => [RANGE_END, ""],
                     Role::Payload if flow.after_any() == 0 => [PAYLOAD, ""],
-                    _ if flow.after_any() == 0 && flow.is_anchored => [if flow.has_bits { OTHER_ORDER } else { BYTEWISE }, ""],
+                    _ if flow.after_any() == 0 && flow.is_anchored => {
+                        [if flow.has_bits { OTHER_ORDER } else { BYTEWISE }, ""]
+                    }
                     _ if ends != 0 || flow.after(other_way) != 0 => [OTHER_ORDER, ""],
                     _ if flow.has_bits && !flow.is_anchored => [CROSSES, ""],
                     _ => [UNALIGNED, if declared.is_bits { "" } else { OR_BITS }],
