@@ -13,7 +13,7 @@ pub(crate) const HEADER_LEN: usize = 4;
 /// The distance from one header of a long message to the next.
 const STRIDE: usize = HEADER_LEN + MAX_PACKET_LEN;
 
-#[derive(WireDecode)]
+#[derive(WireEncode, WireDecode)]
 #[wire(little)]
 struct Header {
     #[wire(repr = u24)]
@@ -21,9 +21,10 @@ struct Header {
     sequence: u8,
 }
 
+/// Writes a header at the start of `packet`.
 #[inline]
-fn header(len: usize, sequence: u8) -> [u8; HEADER_LEN] {
-    (len as u32 | u32::from(sequence) << 24).to_le_bytes()
+fn put_header(len: usize, sequence: u8, packet: &mut [u8]) -> Result<(), EncodeError> {
+    Header { len: len as u32, sequence }.encode_to_slice(packet).map(drop)
 }
 
 /// A payload with its header. From 16 MiB on it becomes several packets, still with one reservation.
@@ -122,23 +123,22 @@ impl<T: WireEncode> FieldEncode<T, (u8, T::Context)> for InPackets {
         let len = writer.written_mut().len() - HEADER_LEN;
         if len >= MAX_PACKET_LEN {
             writer.put_zeros(len / MAX_PACKET_LEN * HEADER_LEN)?;
-            split(writer.written_mut(), len, sequence);
-        } else {
-            writer.written_mut()[..HEADER_LEN].copy_from_slice(&header(len, sequence));
+            return split(writer.written_mut(), len, sequence);
         }
-        Ok(())
+        put_header(len, sequence, writer.written_mut())
     }
 }
 
 /// Spreads out the `len` bytes that follow the first header, last chunk first, and fills in all the headers.
 #[cold]
-fn split(frame: &mut [u8], len: usize, sequence: u8) {
+fn split(frame: &mut [u8], len: usize, sequence: u8) -> Result<(), EncodeError> {
     for index in (0..=len / MAX_PACKET_LEN).rev() {
         let chunk_len = (len - index * MAX_PACKET_LEN).min(MAX_PACKET_LEN);
         let (from, at) = (HEADER_LEN + index * MAX_PACKET_LEN, index * STRIDE);
         frame.copy_within(from..from + chunk_len, at + HEADER_LEN);
-        frame[at..at + HEADER_LEN].copy_from_slice(&header(chunk_len, sequence.wrapping_add(index as u8)));
+        put_header(chunk_len, sequence.wrapping_add(index as u8), &mut frame[at..])?;
     }
+    Ok(())
 }
 
 /// The packets of one whole message at the start of a buffer.
