@@ -269,3 +269,20 @@ fn offsets_to_the_same_list_cannot_multiply_the_cost() {
     assert_eq!((count(shared, 1), count(shared, 60)), (Ok(1), Err(Read::TooLong)));
     assert_eq!(count(|inner| [&[3, 2, 0, inner.len() as u8], &inner[..]].concat(), 60), Ok(60));
 }
+
+#[test]
+fn a_length_inside_fill_ends_it() {
+    layouts! { struct Room<'a>(#[wire(padded = 6, len = u8, count = u8)] Lazy<'a, u8>, u8); }
+    both(Room(Lazy::new(&[7, 0]), 9), &[3, 2, 7, 0, 0, 0, 9]);
+}
+
+#[test]
+fn nothing_is_allocated() {
+    let (bytes, mut out) = ([&[8, 2], BYTES, &[9]].concat(), Vec::with_capacity(100));
+    let heap = allocation_counter::measure(|| {
+        let message = Counted::<Lazy<Item>>::decode_exact(&bytes).unwrap();
+        assert!(message.0.iter().eq(ITEMS.map(Ok)));
+        message.encode(&mut out).unwrap();
+    });
+    assert_eq!((heap.count_total, out), (0, bytes));
+}
