@@ -25,21 +25,23 @@ macro_rules! __advice {
         );
     };
     (@ $Suits:ident, $Arguments:ident, $Anywhere:ident[$($de:lifetime)?] $(, $note:tt)*) => {
+        use $crate::__private::$Anywhere;
+
         #[doc(hidden)]
         #[diagnostic::on_unimplemented(message = "the arguments of `{Self}` do not suit its fields" $(, note = $note)*)]
-        pub trait $Suits<$($de,)? C>: $crate::__private::$Anywhere<$($de,)? C> {}
+        pub trait $Suits<$($de,)? C>: $Anywhere<$($de,)? C> {}
 
         impl<$($de,)? T: ?Sized, C> $Suits<$($de,)? C> for T where (): $Arguments<$($de,)? T, C> {}
 
         #[doc(hidden)]
         #[diagnostic::on_unimplemented(message = "the arguments of `{T}` do not suit its fields" $(, note = $note)*)]
         pub trait $Arguments<$($de,)? T: ?Sized, C>:
-            $crate::__private::Same<T, Is = T> + $crate::__private::Same<T, Is: $crate::__private::$Anywhere<$($de,)? C>>
+            $crate::__private::Same<T, Is = T> + $crate::__private::Same<T, Is: $Anywhere<$($de,)? C>>
         {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$($de,)? T: $crate::__private::$Anywhere<$($de,)? C> + ?Sized, C> $Arguments<$($de,)? T, C> for () {}
+        impl<$($de,)? T: $Anywhere<$($de,)? C> + ?Sized, C> $Arguments<$($de,)? T, C> for () {}
     };
 }
 
