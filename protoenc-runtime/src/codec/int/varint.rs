@@ -69,6 +69,7 @@ impl<C> Int<C> for LenEnc {
         if first < 251 {
             return Ok(Wide::unsigned(first.into()));
         }
+        rarely();
         let value = match first {
             0xfc => u16::from_le_bytes(*input.take_array()?).into(),
             0xfd => input.take_array().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]).into())?,
@@ -189,19 +190,25 @@ impl<C> Int<C> for Leb128 {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn width(self, value: Wide, _: C) -> Option<usize> {
-        Some(if matches!(value.bits(), 0x80..0x4000) && !SMALL { 2 } else { leb128_len(value.bits()) })
+        let value = value.bits();
+        if SMALL || value < 0x80 {
+            return Some(leb128_len(value));
+        }
+        rarely();
+        Some(if value < 0x4000 { 2 } else { leb128_len(value) })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write_small(self, value: Wide, _: C, out: &mut Output<'_, impl Pass>) -> Outcome {
-        match value.bits() {
-            value if SMALL || out.sizes() => write_leb128(value, out),
-            value @ ..0x80 => out.put_array([value as u8]),
-            value @ 0x80..0x4000 => out.put_array([value as u8 | 0x80, (value >> 7) as u8]),
-            value => {
-                rarely();
-                write_bytewise(value, out)
-            }
+        let value = value.bits();
+        if SMALL || out.sizes() || value < 0x80 {
+            return write_leb128(value, out);
+        }
+        rarely();
+        if value < 0x4000 {
+            out.put_array([value as u8 | 0x80, (value >> 7) as u8])
+        } else {
+            write_bytewise(value, out)
         }
     }
 
