@@ -13,7 +13,7 @@ use load::{big_endian, little_endian};
 
 use super::{Input, Line, Mode};
 use crate::error::Outcome;
-use crate::layout::{BitCursor, BitMark, Order, PIECE, Word, lowest};
+use crate::layout::{BitCursor, BitMark, Order, PIECE, SMALL, Word, lowest};
 
 impl<M: Mode> Input<'_, M> {
     /// Says that the next `width` bits are all read as bits. This is the one bounds check for them.
@@ -26,8 +26,31 @@ impl<M: Mode> Input<'_, M> {
         if width <= 8 { Ok(()) } else { self.require(width.saturating_sub(self.bits.len.into()).div_ceil(8) as usize) }
     }
 
-    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn take_bits(&mut self, lsb_first: bool, width: u32) -> Outcome<u128> {
+        if SMALL && width <= 32 {
+            self.take_narrow(lsb_first, width).map(u128::from)
+        } else {
+            self.take_wide(lsb_first, width)
+        }
+    }
+
+    /// For a small build, where most fields then need no arithmetic on 128 bits.
+    #[inline(never)]
+    fn take_narrow(&mut self, lsb_first: bool, width: u32) -> Outcome<u32> {
+        self.have_bits(width.into())?;
+        let (mut value, mut done) = (0, 0);
+        while done < width {
+            let len = (width - done).min(8);
+            let piece = u32::from(self.take_piece(lsb_first, len)? as u8);
+            value = if lsb_first { value | piece << done } else { value << len | piece };
+            done += len;
+        }
+        Ok(value)
+    }
+
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    fn take_wide(&mut self, lsb_first: bool, width: u32) -> Outcome<u128> {
         if self.is_careful() {
             self.have_bits(width.into())?;
         }

@@ -15,8 +15,33 @@ impl<P: Pass> Output<'_, P> {
     }
 
     /// Writes the lowest `width` bits of `value`.
-    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn put_bits(&mut self, lsb_first: bool, value: u128, width: u32) -> Outcome {
+        if SMALL && width <= 32 {
+            self.put_narrow(lsb_first, value as u32, width)
+        } else {
+            self.put_wide(lsb_first, value, width)
+        }
+    }
+
+    /// For a small build, where the arguments of most fields then fit into registers.
+    #[inline(never)]
+    fn put_narrow(&mut self, lsb_first: bool, value: u32, width: u32) -> Outcome {
+        let mut left = width;
+        while left > 0 {
+            let len = left.min(8);
+            self.put_piece(
+                lsb_first,
+                ((value >> if lsb_first { width - left } else { left - len }) as u8).into(),
+                len,
+            )?;
+            left -= len;
+        }
+        Ok(())
+    }
+
+    #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
+    fn put_wide(&mut self, lsb_first: bool, value: u128, width: u32) -> Outcome {
         let mut left = width;
         while left > 0 {
             let len = left.min(PIECE);
