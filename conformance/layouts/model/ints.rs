@@ -58,7 +58,7 @@ impl Int {
 
     /// Whether it has longer forms that `canonical` refuses.
     pub fn is_varint(self) -> bool {
-        matches!(self, Self::Leb128 | Self::Zigzag | Self::Lenenc | Self::Quic)
+        matches!(self, Self::Leb128 | Self::Zigzag | Self::Lenenc | Self::Quic | Self::Ascii(Digits::Until(_), _))
     }
 
     /// Whether it is part of a bit run that is one word.

@@ -163,7 +163,6 @@ impl<'a> Walk<'a> {
             Length::None => {}
             Length::Prefix(prefix) => {
                 at = self.prefix(prefix, at)?;
-                check(self.is_bits || at == BOUNDARY)?;
                 self.is_adrift |= at != BOUNDARY;
             }
             Length::Is(_) | Length::Rest(_) => _ = self.boundary(at)?,

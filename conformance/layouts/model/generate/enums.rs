@@ -76,6 +76,7 @@ impl Generator {
             let is_recognisable = |ty: &&usize| {
                 let ty = &self.layout.types[**ty];
                 ty.kind == Kind::Struct
+                    && !(ty.bodies[0].magic.is_number && matches!(ty.order, Order::BigIf(_)))
                     && !ty.bodies[0].magic.bytes.is_empty()
                     && (place.has_ctx || !ty.has_ctx)
                     && !ty.is_bits
@@ -87,7 +88,10 @@ impl Generator {
                 }
                 _ => {
                     let (groups, len) = (self.dice.below(2), self.own_len(5, place));
-                    Body { magic: self.magic(), len, ..self.body(ty, place, groups, |_| {}) }
+                    let mut magic = self.magic();
+                    // A number whose order is chosen at run time cannot pick a variant.
+                    magic.is_number &= !matches!(ty.order, Order::BigIf(_));
+                    Body { magic, len, ..self.body(ty, place, groups, |_| {}) }
                 }
             };
             body.when = self.maybe(3, |it| it.condition(place)).flatten();

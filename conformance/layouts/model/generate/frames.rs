@@ -88,8 +88,6 @@ impl Generator {
         slot.padded = Some((room, self.dice.pick(&[0, 0, b' ', 1])));
         if self.dice.one_in(2) && !self.layout.holds_units(slot, place.owner) {
             (slot.length, slot.end) = (Length::None, End::None);
-        } else {
-            self.add_zeros(slot, false, place);
         }
     }
 

@@ -93,7 +93,7 @@ impl Generator {
         Slot::of(match self.dice.below(12) {
             0..=3 => Content::Text(self.dice.pick(TEXTS)),
             4 => Content::Text(self.dice.pick(SMALL_TEXTS)),
-            5 | 6 => Content::Utf16(self.dice.pick(&["String", "String", "Box<str>"])),
+            5 | 6 => Content::Utf16(self.dice.pick(&["String", "String", "Box<str>", "Cow<'a, str>", "Arc<str>"])),
             _ => Content::List(self.dice.pick(BYTES), Slot::of(Content::Number(U8, Form::Natural)).into()),
         })
     }

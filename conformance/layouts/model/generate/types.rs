@@ -154,18 +154,13 @@ impl Generator {
         if body.fields.iter().any(|slot| slot.source().is_some() || matches!(slot.length, Length::Rest(_))) {
             return;
         }
-        let is_wrapped = |slot: &Slot| {
-            slot.via.is_some()
-                || slot.padded.is_some()
-                || slot.zeros.is_some()
-                || matches!(slot.null, Some(Null::Flag(_)))
-        };
-        if body.fields.iter().any(is_wrapped) {
+        // The reference does not say whether `pad_to` is a layout of a field's own.
+        if body.fields.iter().any(|slot| slot.zeros.is_some()) {
             return;
         }
         let inherits = |slot: &Slot| match &slot.content {
             _ if !matches!((slot.length, &slot.end), (Length::None, End::None)) => false,
-            _ if matches!(slot.presence, Presence::Skip(_)) => false,
+            _ if matches!(slot.presence, Presence::Skip(_)) || slot.padded.is_some() => false,
             Content::Number(_, form) => *form == Form::Natural,
             Content::Array(_, element) => element.has_no_attributes(),
             _ => true,

@@ -72,7 +72,9 @@ impl Reader<'_> {
             Int::Ascii(Digits::Width(len), radix) => parse(&self.take(len)?, radix)?,
             Int::Ascii(Digits::Until(end), radix) => {
                 let len = self.find(end)?;
-                parse(&self.take(len + end.len())?[..len], radix)?
+                let digits = len - usize::from(*self.peek(1) == *b"-");
+                let number = parse(&self.take(len + end.len())?[..len], radix)?;
+                require(digits <= u128::MAX.ilog(radix.into()) as usize + 1, "OutOfRange").map(|()| number)?
             }
             Int::Bytes(len) => big(&self.take(len)?),
         };
