@@ -15,6 +15,7 @@ const USUAL: Range<u64> = 0..48;
 /// What chance alone could leave out of the usual layouts. The layouts take turns to have one of these.
 const RARE: &[&str] = &[
     "signed_exp_golomb",
+    "= exp_golomb",
     "tags =",
     "tag = b\"",
     "from = |_0|",

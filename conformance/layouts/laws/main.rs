@@ -27,6 +27,8 @@ fn the_usual_layouts_use_every_attribute_of_the_reference() {
     let source: String = generated::USUAL_SEEDS.iter().map(|seed| model::Layout::generate(*seed).to_string()).collect();
     let written = source.lines().filter_map(|line| Some(line.split_once("#[wire(")?.1));
     let words: Vec<_> = written.flat_map(|line| line.split([' ', ',', '(', ')'])).collect();
-    let is_missing = |name: &&&str| !words.contains(name) && !WITHOUT_BYTES.contains(name);
+    let is_written =
+        |name: &str| words.windows(name.split(' ').count()).any(|words| words.iter().copied().eq(name.split(' ')));
+    let is_missing = |name: &&&str| !is_written(name) && !WITHOUT_BYTES.contains(name);
     assert_eq!(attributes.iter().filter(is_missing).collect::<Vec<_>>(), [&""; 0]);
 }
