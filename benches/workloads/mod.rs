@@ -1,6 +1,8 @@
 //! One file a message: its data, and a function for each contender that is never inlined, so that profiles name it.
 
+mod adsb;
 mod bind;
+mod bit_fields;
 mod bulk;
 mod checksum;
 mod column_definition;
@@ -15,6 +17,7 @@ mod mysql_binary_row;
 mod mysql_text_row;
 mod outputs;
 mod row_description;
+mod sps;
 mod typed_row;
 mod u32_array;
 mod unchecked;
@@ -32,6 +35,9 @@ const FILES: &[&[Plan]] = &[
     checksum::PLANS,
     varints::PLANS,
     mqtt::PLANS,
+    bit_fields::PLANS,
+    adsb::PLANS,
+    sps::PLANS,
 ];
 
 pub fn all() -> Vec<Plan> {

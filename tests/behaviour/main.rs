@@ -3,6 +3,7 @@
 mod ambiguity;
 mod bad_input;
 mod bad_values;
+mod bit_mixes;
 mod bit_types;
 mod bits;
 mod calls;

@@ -271,7 +271,7 @@ impl Fields<'_> {
         Some(self.if_filled(self.body.parts[index].field, quote!(if #shift.is_some() { #fill })))
     }
 
-    /// Lets a decoder fetch the bits from this part on together, unless it has with those before.
+    /// Lets the cursor fetch or store the bits from this part on together, unless it does with those before.
     pub fn expect_bits(self, index: usize) -> Option<TokenStream> {
         let (name, stretch, is_first) = self.body.packing.has_cursor().then(|| self.flows(index))??;
         let starts_range = self
@@ -281,7 +281,8 @@ impl Fields<'_> {
             .filter_map(|own| own.source.parts())
             .any(|parts| [parts.start, parts.end].contains(&index));
         let follows = index.checked_sub(1).is_some_and(|before| self.is_surely_bits(before)) && !starts_range;
-        (is_first && !follows).then(|| quote!(__input.expect_bits(const { Self::#name.lead(#stretch) })?;))
+        let cursor = if self.emitter.decodes() { quote!(__input) } else { quote!(__out) };
+        (is_first && !follows).then(|| quote!(#cursor.expect_bits(const { Self::#name.lead(#stretch) })?;))
     }
 
     /// Whether the attributes show that a part is always the same number of bits.

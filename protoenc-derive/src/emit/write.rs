@@ -51,7 +51,7 @@ impl Fields<'_> {
                 Some(parts) => (Some(self.write_shuffled(parts.clone())), parts.end),
                 None => (self.write_part(index, tag), index + 1),
             };
-            code.extend([Some(self.boundary(index)), check, part].into_iter().flatten());
+            code.extend([Some(self.boundary(index)), check, self.expect_bits(index), part].into_iter().flatten());
             index = next;
         }
         code.extend(self.boundary(self.body.parts.len()));
