@@ -37,6 +37,9 @@ mod logging;
 #[cfg(feature = "std")]
 mod stream;
 
+// Compile errors name these by their shortest path.
+#[doc(hidden)]
+pub use __private::{DecodableArguments, EncodableArguments, HasDecodableFields, HasEncodableFields};
 pub use codec::Integer;
 pub use collections::{CollectionDecode, CollectionEncode, MapEncode, TextDecode, TextEncode};
 pub use custom::{Checksum, FieldDecode, FieldEncode, Formatted, IntCodec, InternetChecksum, UdpChecksum};
