@@ -30,6 +30,7 @@ struct Publish<'a> {
 
 #[derive(WireEncode, WireDecode, Clone, Copy, PartialEq)]
 #[wire(tag_type = u8)]
+#[expect(clippy::enum_variant_names, reason = "they are the specification's")]
 enum Qos {
     AtMostOnce = 0,
     AtLeastOnce = 1,
