@@ -163,3 +163,11 @@ fn a_decoder_may_be_written_for_the_lifetime_of_the_input_alone() {
     );
     reads(b"en\x01\x01de\x01fr", Codes("en", vec![Some("de")], (&["fr"]).into()));
 }
+
+#[test]
+fn a_list_keeps_a_context_that_has_a_lifetime_of_its_own() {
+    layouts! {
+        #[wire(ctx = &u8)] struct Words<'a>(#[wire(count = u8, each(len_is = *ctx))] protoenc::List<'a, &'a str>);
+    }
+    both_with(&2, Words((&["ab"]).into()), b"\x01ab");
+}

@@ -64,7 +64,13 @@ impl Emitter<'_> {
         let is_in_ctx = |name: &syn::Ident| mentions(&self.layout.ctx, &|ident| ident == name);
         let types = generics.type_params().map(|param| &param.ident).filter(|name| is_in_ctx(name));
         let lifetimes = generics.lifetimes().map(|param| &param.lifetime).filter(|own| is_in_ctx(&own.ident));
-        Some(quote!(#(#types: #lifetime,)* #(#lifetimes: #lifetime,)*))
+        // A decoded `List` or `Lazy` keeps its context.
+        let fields = self.layout.bodies().into_iter().flat_map(|body| &body.fields).filter(|_| self.decodes());
+        let lists: Vec<_> =
+            fields.filter(|field| mentions(&field.ty, &|name| name == "List" || name == "Lazy")).collect();
+        let is_kept = |own: &&Lifetime| lists.iter().any(|list| mentions(&list.ty, &|name| *name == own.ident));
+        let kept = generics.lifetimes().map(|param| &param.lifetime).filter(is_kept);
+        Some(quote!(#(#types: #lifetime,)* #(#lifetimes: #lifetime,)* #(#lifetime: #kept,)*))
     }
 
     /// The tokens with the lifetime that the users' trait can name.
