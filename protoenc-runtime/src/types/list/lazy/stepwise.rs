@@ -38,16 +38,13 @@ where
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next(&mut self) -> Option<Self::Item> {
         let Lazy(Contents::Unread(unread)) = (self.open)(self.count, self.bytes)? else { return None };
-        let mut items = unread.items();
-        match items.next()? {
-            Ok(item) => {
-                (self.count, self.bytes) = (self.count.wrapping_sub(1), items.rest());
-                Some(Ok(item))
-            }
-            Err(error) => {
-                (self.count, self.bytes) = (0, &[]);
-                Some(Err((self.blame)(error).marked()))
-            }
-        }
+        let mut error = None;
+        let Some((item, bytes)) = unread.split_first(&mut error) else {
+            let error = error?;
+            (self.count, self.bytes) = (0, &[]);
+            return Some(Err((self.blame)(error).marked()));
+        };
+        (self.count, self.bytes) = (self.count.wrapping_sub(1), bytes);
+        Some(Ok(item))
     }
 }

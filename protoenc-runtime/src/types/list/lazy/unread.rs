@@ -49,6 +49,18 @@ impl<'a, T> Unread<'a, T> {
         Reading { unread: *self, position }
     }
 
+    /// The first element and the bytes after it. If there is none, any error is left in `error`, apart from the result:
+    /// the optimiser would go on copying the unused part of a `Result` for each element.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn split_first(mut self, error: &mut Option<DecodeError>) -> Option<(T, &'a [u8])> {
+        let mut findings = Findings::default();
+        let Some(item) = self.elements.take(0, &mut findings) else {
+            *error = findings.error;
+            return None;
+        };
+        Some((item, self.elements.rest()))
+    }
+
     /// Reads all the elements for an encoder, which may copy only what it knows to be sound.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn checked(&self, out: &Output<'_, impl Pass>) -> Outcome<View<'a, T, Findings, WORDS>> {
@@ -65,7 +77,7 @@ impl<'a, T> Unread<'a, T> {
         if items.any(|item| item.is_err()) {
             return Err(items.position.index);
         }
-        let byte_len = self.elements.rest().len() - items.rest().len();
+        let byte_len = self.elements.rest().len() - items.unread.elements.rest().len();
         let layout = if items.position.progress.can_move { self.layout } else { NO_LAYOUT };
         Ok(View { elements: self.elements, len: items.position.index, byte_len, layout })
     }
@@ -106,13 +118,6 @@ impl Position {
 impl<T> Clone for Reading<'_, T> {
     fn clone(&self) -> Self {
         Self { ..*self }
-    }
-}
-
-impl<'a, T> Reading<'a, T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn rest(&self) -> &'a [u8] {
-        self.unread.elements.rest()
     }
 }
 
