@@ -64,7 +64,7 @@ impl<'de, T: Decode<'de, K, C>, I: Int<C>, N: Amount, K, C: Copy> Decode<'de, Nu
         let (start, rest, bits) = (input.bit_mark(), input.rest(), input.bits);
         // A `repr` may be wider than the integer's own type; `inner` applies the true limit when it reads again.
         let target = if I::SHAPE.fixed { I::Value::TARGET } else { u128::TARGET };
-        let raw = int.read(target, ctx, input)?;
+        let raw = int.read(target.small(), ctx, input)?;
         if raw == Wide::signed(input.amount(null.get())?) {
             input.show_bits(start, "", Some(&None::<()>));
             return Ok(None);

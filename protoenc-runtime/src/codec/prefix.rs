@@ -180,7 +180,7 @@ impl<I, L: Limit, S: Scaling> Prefix<I, L, S> {
         I: Int<C>,
     {
         let start = input.mark();
-        let raw = self.0.read_shown(I::Value::TARGET, role, ctx, input)?;
+        let raw = self.0.read_shown(I::Value::TARGET.small(), role, ctx, input)?;
         self.decode(convert::<I::Value>(start, raw, input)?, [start, input.mark()], input)
     }
 }

@@ -68,7 +68,7 @@ impl<const N: usize> ToInt for ByteTag<N> {
 
 #[diagnostic::do_not_recommend]
 impl<const N: usize> FromInt for ByteTag<N> {
-    const TARGET: Target = Target { bits: 8 * N as u32, signed: false };
+    const TARGET: Target = Target { bits: 8 * N as u32, signed: false, is_small: false };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn from_int(value: Wide) -> Option<Self> {

@@ -3,7 +3,8 @@
 use super::Flow;
 use super::flow::{BOUNDARY, PLACES, Places, Role, places};
 
-const UNALIGNED: &str = "may start inside a byte, but needs a byte boundary: give it `align = 1`";
+const UNALIGNED: &str = "may start inside a byte, but needs a byte boundary: give it `align = 1`, or the field before it \
+                         `align_after = 1`";
 const OR_BITS: &str = "; or, for a number or magic, give its type `bits`";
 const CROSSES: &str =
     "may cross a byte boundary, so its bits need a direction: make the type `big`, or `little, lsb_first`";

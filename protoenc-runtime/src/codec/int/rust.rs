@@ -11,6 +11,14 @@ use crate::layout::{ToInt, Wide};
 pub struct Target {
     pub(crate) bits: u32,
     pub(crate) signed: bool,
+    /// Whether it is a length or a count, which seldom takes more than one byte.
+    pub(crate) is_small: bool,
+}
+
+impl Target {
+    pub(crate) const fn small(self) -> Self {
+        Self { is_small: true, ..self }
+    }
 }
 
 #[diagnostic::on_unimplemented(
@@ -71,7 +79,7 @@ macro_rules! integers {
 
         #[diagnostic::do_not_recommend]
         impl FromInt for $int {
-            const TARGET: Target = Target { bits: <$int>::BITS, signed: $signed };
+            const TARGET: Target = Target { bits: <$int>::BITS, signed: $signed, is_small: false };
 
             #[inline]
             fn from_int(value: Wide) -> Option<Self> {

@@ -64,12 +64,14 @@ impl<C> Int<C> for LenEnc {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read(self, _: Target, _: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
+    fn read(self, target: Target, _: C, input: &mut Input<'_, impl Mode>) -> Outcome<Wide> {
         let (start, [first]) = (input.mark(), *input.take_array()?);
         if first < 251 {
             return Ok(Wide::unsigned(first.into()));
         }
-        rarely();
+        if target.is_small {
+            rarely();
+        }
         let value = match first {
             0xfc => u16::from_le_bytes(*input.take_array()?).into(),
             0xfd => input.take_array().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0]).into())?,
