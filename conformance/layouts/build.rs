@@ -10,49 +10,25 @@ use std::{env, fs};
 
 use model::Layout;
 
-const USUAL: Range<u64> = 0..48;
+const USUAL: Range<u64> = 0..28;
 
-/// What chance alone could leave out of the usual layouts. The layouts take turns to have one of these.
-const RARE: &[&str] = &[
-    "signed_exp_golomb",
-    "= exp_golomb",
-    "tags =",
-    "tag = b\"",
-    "from = |_0|",
-    "fill =",
-    "pad_to",
-    "trim_zeros",
-    "utf16",
-    "ascii(",
-    "last =",
-    "offset_of",
-    "unchecked",
-    "or_end",
-    "each_key",
-    "each_value",
-    "Set<",
-    "Lazy<",
-    "VecDeque",
-    "heapless",
-    "ArrayVec",
-    "SmallVec",
-    "flag =",
-    "checked_add",
-    "bitflags",
-    "validate",
-    "specialize",
-    "nul_padded",
-    "trailing",
-    "tag_of",
-    "checksum",
-    "count_is",
-    "with =",
-];
+/// What chance alone could leave out of the usual layouts. Each of them has the first of these that is still missing.
+const RARE: &str = "signed_exp_golomb,= exp_golomb,tag = b\",from = |_0|,trim_zeros,offset_of,or_end,last =,Lazy<,VecDeque,\
+    heapless,ArrayVec,SmallVec,Set<,each_key,each_value,tags =,fill =,pad_to,utf16,unchecked,checked_add,bitflags,validate,\
+    specialize,nul_padded,trailing,tag_of,checksum,count_is,len_is,with =,decimal,cstr,canonical,default,native,endian";
+
+fn usual_seeds() -> Vec<u64> {
+    let mut source = String::new();
+    let next = |number| {
+        let seed = seed_of(number, RARE.split(',').find(|word| !source.contains(word)).as_slice());
+        source += &Layout::generate(seed).to_string();
+        seed
+    };
+    USUAL.map(next).collect()
+}
 
 /// Each number has many seeds to itself, and takes the first that gives a usable layout with the wanted words.
 fn seed_of(number: u64, words: &[&str]) -> u64 {
-    let rare = RARE.get((number % USUAL.end) as usize).copied();
-    let words = if words.is_empty() { rare.as_slice() } else { words };
     let suits = |seed: &u64| {
         let layout = Layout::generate(*seed);
         let source = layout.to_string();
@@ -73,7 +49,7 @@ fn main() {
     let chosen = env::var("PROTOENC_LAYOUTS").map(|range| parse(&range).expect("PROTOENC_LAYOUTS is like 100..150"));
     let with = env::var("PROTOENC_LAYOUTS_WITH").unwrap_or_default();
     let words = Vec::from_iter(with.split_terminator(','));
-    let usual = Vec::from_iter(USUAL.map(|number| seed_of(number, &[])));
+    let usual = usual_seeds();
     let mut source = format!("pub const USUAL_SEEDS: &[u64] = &{usual:?};\n");
     for number in chosen.unwrap_or(USUAL) {
         let known = usual.get(number as usize).filter(|_| words.is_empty());
