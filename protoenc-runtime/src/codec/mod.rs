@@ -10,6 +10,7 @@ mod context;
 mod count;
 mod decimal;
 mod dispatch;
+mod enclose;
 mod entry;
 mod filler;
 mod flag;

@@ -6,6 +6,8 @@ mod adapters;
 mod ascii;
 #[doc(hidden)]
 mod fixed;
+#[doc(hidden)]
+mod leb128;
 mod rust;
 #[doc(hidden)]
 mod varint;
@@ -13,8 +15,9 @@ mod varint;
 pub use adapters::{Canonical, Except};
 pub use ascii::Ascii;
 pub use fixed::Fixed;
+pub use leb128::{Leb128, ZigZag};
 pub use rust::{FromInt, Integer, Tagged, Target, Widen};
-pub use varint::{Leb128, LenEnc, Quic, ZigZag};
+pub use varint::{LenEnc, Quic};
 
 use super::prelude::*;
 use crate::decode::Line;
