@@ -49,6 +49,31 @@ fn an_iterator_that_does_not_know_its_count_is_walked_once() {
 }
 
 #[test]
+fn a_count_that_comes_last_leaves_padding_and_bits_in_their_places() {
+    #[derive(WireEncode)]
+    struct Before<L>(#[wire(count = u8, each(align = 2))] L);
+    #[derive(WireEncode)]
+    struct After<L>(#[wire(count = u8, each(align_after = 4))] L);
+    #[derive(WireEncode, Clone, Copy)]
+    struct Gear(#[wire(flag = u1, repr = u3, align_after = 1)] Option<u8>);
+    #[derive(WireEncode)]
+    #[wire(bits, big)]
+    struct First<L>(#[wire(count = u32)] L);
+    #[derive(WireEncode)]
+    #[wire(bits, big)]
+    struct Later<L>(#[wire(repr = u4)] u8, #[wire(repr = u4)] u8, #[wire(count = u8)] L);
+
+    let numbers = [1u8, 2].into_iter().filter(|_| true);
+    everywhere(&Before(OnePassIter(numbers.clone())), &[2, 0, 1, 0, 2]);
+    everywhere(&After(OnePassIter(numbers.clone())), &[2, 1, 0, 0, 2, 0, 0, 0]);
+    let gears = OnePassIter(numbers.map(|number| Gear(Some(number))));
+    everywhere(&First(gears.clone()), &[0, 0, 0, 2, 0x90, 0xa0]);
+    everywhere(&Later(0xa, 0xb, gears), &[0xab, 2, 0x90, 0xa0]);
+    let exact = OnePassIter([Gear(Some(1)), Gear(None)]);
+    everywhere(&Later(0xa, 0xb, exact), &[0xab, 2, 0x90, 0]);
+}
+
+#[test]
 fn a_value_under_varint_lengths_is_formatted_once() {
     #[derive(WireEncode)]
     #[wire(len = leb128)]

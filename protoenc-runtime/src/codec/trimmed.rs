@@ -29,7 +29,7 @@ impl<T: Encode<K, C> + ?Sized, K: Copy, C: Copy> WireEncode for Alone<'_, T, K, 
 }
 
 impl<T: Encode<K, C> + ?Sized, K: Copy, C: Copy, const N: usize> Encode<Trimmed<Room<N>, K>, C> for T {
-    const SHAPE: Shape = Shape::UNKNOWN;
+    const SHAPE: Shape = Shape { two_pass: T::SHAPE.two_pass, ..Shape::UNKNOWN };
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, Trimmed(_, inner): Trimmed<Room<N>, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {

@@ -134,7 +134,8 @@ pub trait IntCodec<C = ()> {
     /// The integer that the codec carries. Numbers outside its range are refused before they get to the codec.
     type Value: Integer;
 
-    /// The size of every value, if there is one. It lets a prefix be filled in after its payload.
+    /// The size of every value, if there is one. It lets a prefix be filled in after its payload, and its
+    /// [`position`](Writer::position) then counts from the prefix.
     const FIXED_LEN: Option<usize> = None;
 
     /// As [`FieldEncode::ONE_PASS`].

@@ -97,7 +97,7 @@ impl Sum {
             #[cfg_attr(not(debug_assertions), inline(always))]
             || {
                 // So few words cannot overflow the sum of their halves.
-                for part in blocks.chunks(1 << 17) {
+                for part in blocks.chunks(1 << 15) {
                     let (mut whole, mut upper) = (0u32, 0u32);
                     for word in part.chunks_exact(4) {
                         let word = word.try_into().map_or(0, u32::from_le_bytes);

@@ -158,6 +158,12 @@ impl<P: Pass> Output<'_, P> {
         self.state.bits.len.wrapping_neg() % 8
     }
 
+    /// Whether all that has been written is stored, and what comes next will be stored at once.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn is_settled(&self) -> bool {
+        self.state.bits.len == 0 && self.state.bits.ahead() == 0
+    }
+
     /// Writes zeros up to the next byte boundary.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn fill_byte(&mut self) -> Outcome {

@@ -111,7 +111,7 @@ impl<'w, P: Pass> Output<'w, P> {
             bytes.rotate_left(len.min(bytes.len()));
         }
         self.may_move(start)?;
-        self.confirm(!self.state.lookahead.is_waiting() && self.spare_bits() == 0)?;
+        self.confirm(!self.state.lookahead.is_waiting() && self.is_settled())?;
         rotate(self.window.written().get_mut(start..).unwrap_or_default(), mark - start);
         Ok(())
     }

@@ -101,7 +101,7 @@ impl<T, S, const WORDS: usize> Lent<'_, '_, T, S, WORDS> {
         let Some(call) = self.call else { return self.take_number() };
         let mut item = MaybeUninit::<T>::uninit();
         // SAFETY: `new` paired this storage with this function, whose `T` differs from ours at most by outliving it.
-        // `rest` lives for its `'de`, by the invariant.
+        // `rest` lives for its `'de`, by the invariant, and that outlives the list, whose lifetime the result gets.
         self.rest = unsafe { call(self.storage, self.rest, index, state, item.as_mut_ptr().cast()) }?;
         // SAFETY: it returned `Some`.
         Some(unsafe { item.assume_init() })

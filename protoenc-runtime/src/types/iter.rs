@@ -85,6 +85,8 @@ plain!(Encode items [I,] Iter<I>, HasEnd);
 ///
 /// Its length or count is filled in after its items, so the iterator need not know how many it has. If the room runs
 /// out, or anything else in the message needs a size pass, the walk is abandoned and it goes on as an `Iter` does.
+/// An iterator without an exact size is still counted first if its count or its items are measured in bits, or if
+/// `each(...)` has an `align` or a run-time expression.
 ///
 /// ```
 /// use protoenc::{Formatted, OnePassIter, WireEncode};
@@ -123,13 +125,14 @@ where
         if out.is_glance() {
             return Ok(0);
         }
-        // Only whole bytes can change places.
-        if !out.is_trial() || out.sizes() || T::FLOW.has_bits || out.spare_bits() > 0 {
-            return write_counted(&self.0, (each, ctx), end, out);
-        }
         let (items, start) = (self.0.clone().into_iter(), out.mark());
         let (least, most) = items.size_hint();
         let is_known = most == Some(least);
+        // Only stored bytes can change places. A codec that holds a value may be an `align`, with its type's start.
+        let can_move = !T::FLOW.has_bits && out.is_settled() && size_of::<E>() == 0;
+        if !out.is_trial() || out.sizes() || (needs_count(end) && !is_known && !can_move) {
+            return write_counted(&self.0, (each, ctx), end, out);
+        }
         if needs_count(end) && is_known {
             end.begin(least, out)?;
         }

@@ -143,8 +143,8 @@ impl<'w> Window<'w> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn revisit(&mut self, zeros: &Zeros<'w>) -> &mut [u8] {
-        // SAFETY: `NONE` is an empty slice. By (4) this very window wrote any others, so they are in its memory (1)
-        // and still initialised (3). The result borrows `self` mutably, so nothing else can reach them.
+        // SAFETY: `NONE` is an empty slice. By (4) any others were before this very window's cursor, so they are in
+        // its memory (1) and still initialised (3). The result borrows `self` mutably, so nothing else can reach them.
         unsafe { slice::from_raw_parts_mut(zeros.start, zeros.len) }
     }
 
