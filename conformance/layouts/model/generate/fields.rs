@@ -135,8 +135,9 @@ impl Fields<'_> {
     }
 
     pub fn add_trailing(&mut self) {
-        for _ in 0..1 + self.generator.dice.below(2) {
-            self.reach_boundary();
+        let count = 1 + self.generator.dice.below(2);
+        self.reach_boundary();
+        for _ in 0..count {
             let mut slot = self.generator.slot(&self.place);
             if !slot.is_flags() {
                 slot.presence = Presence::Trailing;

@@ -74,7 +74,8 @@ impl Reader<'_> {
                 let len = self.find(end)?;
                 let digits = len - usize::from(*self.peek(1) == *b"-");
                 let number = parse(&self.take(len + end.len())?[..len], radix)?;
-                require(digits <= u128::MAX.ilog(radix.into()) as usize + 1, "OutOfRange").map(|()| number)?
+                require(int.holds(number) && digits <= u128::MAX.ilog(radix.into()) as usize + 1, "OutOfRange")
+                    .map(|()| number)?
             }
             Int::Bytes(len) => big(&self.take(len)?),
         };
