@@ -75,12 +75,10 @@ impl Generator {
             let first_new = self.layout.types.len();
             let is_recognisable = |ty: &&usize| {
                 let ty = &self.layout.types[**ty];
-                ty.kind == Kind::Struct
-                    && !(ty.bodies[0].magic.is_number && matches!(ty.order, Order::BigIf(_)))
-                    && !ty.bodies[0].magic.bytes.is_empty()
-                    && (place.has_ctx || !ty.has_ctx)
-                    && !ty.is_bits
-                    && !place.is_bits
+                let magic = &ty.bodies[0].magic;
+                let varies = magic.is_number && matches!(ty.order, Order::BigIf(_));
+                let is_whole = ty.kind == Kind::Struct && !ty.is_bits && !place.is_bits;
+                is_whole && !varies && !magic.bytes.is_empty() && (place.has_ctx || !ty.has_ctx)
             };
             let mut body = match self.reusable.iter().find(is_recognisable).copied() {
                 Some(inner) if self.dice.one_in(2) => {
