@@ -27,7 +27,7 @@ const DERIVE: &[&[&str]] = &[
 /// The first name of each path that starts at the crate's root. Exported macros, which live there, do not count.
 fn imports(source: &str) -> Vec<String> {
     let lines = source.lines().filter(|line| !line.trim_start().starts_with("//"));
-    let code = lines.collect::<String>().replace("$crate", "").replace("crate::__", "");
+    let code = lines.collect::<String>().replace("$crate", "").replace("crate::__", "").replace("crate::impl_wire", "");
     let first = |path: &str| path.trim().chars().take_while(|next| next.is_alphanumeric() || *next == '_').collect();
     let names = code.split("crate::").skip(1).flat_map(|path| match path.strip_prefix('{') {
         Some(group) => group.split('}').next().unwrap().split(',').map(first).collect(),

@@ -212,6 +212,7 @@ impl Fields<'_> {
         let lsb_first = packing.lsb_first;
         match &self.body.parts[index].kind {
             PartKind::Skip => quote!(__p::Flow::EMPTY),
+            PartKind::Filler(Codec::Seek) => bytes,
             PartKind::Bits(run) if run[0].int.flowing.is_some() => {
                 let int = self.probe().int(&run[0].int).ty;
                 quote!(<#int as __p::Int<()>>::FLOW)

@@ -1,6 +1,6 @@
 //! The tags of variants.
 
-#[expect(clippy::large_enum_variant, reason = "most variants have one tag")]
+#[allow(clippy::large_enum_variant, reason = "most variants have one tag")]
 pub enum Tag {
     None,
     /// The variant takes every unknown tag.

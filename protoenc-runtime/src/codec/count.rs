@@ -49,7 +49,9 @@ impl<H: Head> WriteEnd for AfterHead<H> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn element(&mut self, start: usize, out: &mut Output<'_, impl Pass>) -> Outcome {
-        if out.mark() == start { out.count_empties(Empties::ONE, start) } else { Ok(()) }
+        // Bytes pay for it even while they wait in the bit cursor.
+        let position = start + usize::from(out.bit_mark().bits / 8);
+        if out.mark() == start { out.count_empties(Empties::ONE, position) } else { Ok(()) }
     }
 }
 

@@ -71,3 +71,13 @@ fn a_checksum_covers_them() {
     both(Summed { first: Eleven(true, 0), second: 1, sum: Computed }, &[0x80, 0x01, 0x7f, 0xfe]);
     malformed::<Summed>(&[0x80, 0x01, 0x7f, 0xff], Read::WrongChecksum, "Summed.sum", 2);
 }
+
+#[test]
+fn an_offset_may_stand_before_bits() {
+    layouts! {
+        #[wire(big)]
+        struct Pointed(#[wire(offset_of = 3, repr = u8)] Computed, #[wire(repr = u4)] u8, #[wire(align = 1)] u8, u8);
+    }
+    both(Pointed(Computed, 1, 2, 3), &[3, 0x10, 2, 3]);
+    assert_eq!(Pointed::decode_exact(&[4, 0x10, 2, 9, 3]), Ok(Pointed(Computed, 1, 2, 3)));
+}

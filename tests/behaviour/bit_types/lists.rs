@@ -39,6 +39,9 @@ layouts! {
 
     #[wire(bits, big)]
     struct Nothings(#[wire(count = u20, each(when = false, repr = u1))] Vec<bool>);
+
+    #[wire(bits, big)]
+    struct Units(u32, #[wire(count = u16)] Vec<()>, u8);
 }
 
 #[test]
@@ -92,4 +95,6 @@ fn owned_bytes_and_text_start_anywhere() {
 fn elements_without_bits_are_limited() {
     assert_eq!(Nothings::decode(&[0xff; 3]).unwrap_err().kind(), Read::TooLong);
     refused(Nothings(vec![false; 5000]), Write::TooLong, "Nothings.0[1040]");
+    both(Units(1, vec![(); 1024 + 6 * 8], 2), &[0, 0, 0, 1, 4, 0x30, 2]);
+    refused(Units(1, vec![(); 1073], 2), Write::TooLong, "Units.1[1072]");
 }
