@@ -40,9 +40,12 @@ impl<P: Pass> Output<'_, P> {
     fn reach(&mut self, total: Total) -> Outcome {
         self.state.total = total;
         // Whoever sets a lower limit says what it means to pass it.
-        let limit =
-            if WIDE_TOTALS && self.state.limit == NO_LIMIT { Total::MAX / 2 } else { self.state.limit as Total };
-        if total <= limit || self.glances() { Ok(()) } else { Err(self.fail(Cause::Bare(EncodeErrorKind::Overflow))) }
+        let limit = match self.state.limit {
+            _ if self.glances() => Total::MAX,
+            NO_LIMIT if WIDE_TOTALS => Total::MAX / 2,
+            limit => limit as Total,
+        };
+        if total <= limit { Ok(()) } else { Err(self.fail(Cause::Bare(EncodeErrorKind::Overflow))) }
     }
 
     /// The one bounds check for a run of `len` bytes that starts at `site`.

@@ -61,7 +61,7 @@ impl BitCursor {
     }
 }
 
-/// A position to the bit: a cursor's mark, and the length of its [`BitCursor`].
+/// A position to the bit: a cursor's mark, and the length of its `BitCursor`.
 #[derive(Clone, Copy)]
 pub struct BitMark {
     pub(crate) bytes: usize,
