@@ -18,6 +18,7 @@ const SHOWN: &[(&str, &str, &str)] = &[
     ("encode/header", "protoenc", ""),
     ("encode/u32_array", "protoenc", ""),
     ("encode/ipv4_header", "protoenc", ""),
+    ("encode/ipv4_packet", "protoenc", ""),
     ("encode/varints", "protoenc", ""),
     ("encode/mqtt", "protoenc", ""),
     ("decode/row_description_varied", "protoenc, `Lazy`, `&str` names", ", as a `Lazy`"),
@@ -34,6 +35,7 @@ const SHOWN: &[(&str, &str, &str)] = &[
     ("decode/kafka_metadata", "protoenc, `Vec`", ", into `Vec`s"),
     ("decode/u32_array", "protoenc", ""),
     ("decode/ipv4_header", "protoenc", ""),
+    ("decode/ipv4_packet", "protoenc", ""),
     ("decode/varints", "protoenc", ""),
     ("decode/mqtt", "protoenc", ""),
 ];

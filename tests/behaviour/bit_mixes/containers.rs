@@ -151,8 +151,8 @@ fn a_count_that_the_input_cannot_hold_is_incomplete() {
         #[wire(big, bits)]
         struct Flags(#[wire(count = u36, each(repr = u1))] Vec<bool>);
     }
-    // Four of the 2^31 flags are there.
-    incomplete::<Flags>(&[0x08, 0, 0, 0, 0x0f], 1 << 28);
+    // Four of the 2^30 flags are there.
+    incomplete::<Flags>(&[0x04, 0, 0, 0, 0x0f], 1 << 27);
 }
 
 #[test]

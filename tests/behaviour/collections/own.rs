@@ -225,5 +225,6 @@ fn an_endless_collection_is_an_error() {
     protoenc::impl_wire!(collection for Endless);
 
     refused(Rest(Endless(2)), Write::SizeChanged, "Rest.0");
-    refused(Rest(Endless(usize::MAX)), Write::Overflow, "Rest.0");
+    // A 32-bit target adds sizes in 64 bits, so there only the whole message is too large.
+    refused(Rest(Endless(usize::MAX)), Write::Overflow, if usize::BITS < 64 { "Rest" } else { "Rest.0" });
 }
