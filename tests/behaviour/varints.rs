@@ -80,7 +80,8 @@ fn a_prefix_of_any_width_gets_its_room() {
     struct Inclusive(u8, Payload);
 
     let edges = (120..=129).chain(249..=252).chain(16_380..=16_385).chain([65_535, 65_536]);
-    for (len, items) in edges.flat_map(|len| [(len, 0), (len, 1), (len, len - 5)]) {
+    // The items make the prefix wider than the text alone would: by one step, and in the last case by two.
+    for (len, items) in edges.flat_map(|len| [(len, 0), (len, 1), (len, 300.min(len - 5))]).chain([(16_384, 16_379)]) {
         let text = len - 5 - items;
         let payload = || Payload(vec![b't'; text], (0..items).map(|item| item as u8 % 128).collect());
         let bytes = [&[9][..], &(text as u32).to_be_bytes(), &payload().0, &payload().1].concat();
