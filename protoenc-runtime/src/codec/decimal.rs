@@ -41,7 +41,7 @@ fn text_len(value: Wide) -> usize {
 /// The values of the eight digits of a number below 10^8, the first in the lowest byte. Each step splits every lane in
 /// two.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn eight_digits(value: u64) -> u64 {
+pub fn eight_digits(value: u64) -> u64 {
     /// Keeps each quotient in the lower half of its lane, and puts the remainder in the upper half.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn split(lanes: u64, quotients: u64, divisor: u64, half: u32) -> u64 {

@@ -34,6 +34,8 @@ pub use choice::{Ask, Either, Is, Otherwise};
 pub use context::{Gives, WithCtx};
 pub use count::{CountIs, Counted};
 pub use decimal::Decimal;
+#[cfg(feature = "std")]
+pub use decimal::eight_digits;
 pub use dispatch::{Dispatch, UNKNOWN_MAGIC};
 pub use entry::{Entry, Pair};
 pub use filler::{After, Align, Before, Magic, OrEnd, OrderedMagic, Pad};

@@ -1,5 +1,6 @@
 //! What the protocol crates and the codecs here share. None of it is public API.
 
+mod calendar;
 mod debug;
 mod feed;
 #[cfg(feature = "tokio")]
@@ -8,11 +9,13 @@ mod trim;
 use core::fmt::Display;
 use std::{format, io};
 
+pub use self::calendar::{civil_from_days, days_from_civil};
 pub use self::debug::{Escaped, Redacted};
 pub use self::feed::FeedBuffer;
 #[cfg(feature = "tokio")]
 pub use self::trim::Trimmer;
 pub use crate::__error_conversions as error_conversions;
+pub use crate::codec::eight_digits;
 
 /// The error for a `peer` that closed its stream inside a message.
 #[cold]
