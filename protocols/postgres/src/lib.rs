@@ -18,6 +18,8 @@ mod message;
 mod notice;
 mod query;
 mod row;
+#[path = "value/sql/mod.rs"]
+mod sql;
 mod startup;
 mod string;
 mod types;
@@ -38,6 +40,7 @@ pub use message::{Backend, Frontend, Message};
 pub use notice::*;
 pub use query::*;
 pub use row::*;
+pub use sql::*;
 pub use startup::*;
 pub use string::Str;
 pub use types::{Format, Type};
