@@ -84,8 +84,8 @@ pub struct ColumnDefinition41<'a> {
 
 impl<'a> ColumnDefinition41<'a> {
     /// A nullable column of no table. Strings are `utf8mb4`, and all other types binary. Times have six
-    /// [`decimals`](Self::decimals), since clients drop the digits that a column does not declare. The scale of a
-    /// `DECIMAL` is for you to set.
+    /// [`decimals`](Self::decimals), since clients drop the digits that a column does not declare. For a `DECIMAL`
+    /// there is [`decimal`](Self::decimal).
     pub fn new(name: &'a str, column_type: ColumnType) -> Self {
         const BINARY: u16 = 63;
         let is_text = matches!(column_type, ColumnType::VARCHAR | ColumnType::VAR_STRING | ColumnType::STRING);
@@ -108,6 +108,30 @@ impl<'a> ColumnDefinition41<'a> {
             flags: ColumnFlags::empty(),
             decimals,
         }
+    }
+
+    /// A nullable, signed `DECIMAL(precision, scale)` of no table.
+    ///
+    /// ```
+    /// use protoenc_mysql::ColumnDefinition41;
+    ///
+    /// let price = ColumnDefinition41::decimal("price", 10, 2);
+    /// assert_eq!((price.precision(), price.decimals, price.column_length), (Some(10), 2, 12));
+    /// ```
+    pub fn decimal(name: &'a str, precision: u8, scale: u8) -> Self {
+        let column = Self { decimals: scale, ..Self::new(name, ColumnType::NEWDECIMAL) };
+        Self { column_length: u32::from(precision) + column.sign_and_point(), ..column }
+    }
+
+    /// How many digits a `DECIMAL` has, from its length. `None` for another type, or for a length that leaves no digit.
+    pub fn precision(&self) -> Option<u8> {
+        let digits = self.column_length.checked_sub(self.sign_and_point())?.try_into().ok()?;
+        (matches!(self.column_type, ColumnType::NEWDECIMAL | ColumnType::DECIMAL) && digits > 0).then_some(digits)
+    }
+
+    /// What a `DECIMAL`'s length counts besides its digits.
+    fn sign_and_point(&self) -> u32 {
+        u32::from(!self.flags.contains(ColumnFlags::UNSIGNED)) + u32::from(self.decimals > 0)
     }
 
     /// What a binary row needs to know about this column.

@@ -125,7 +125,7 @@ debug! {
     enum ExtendedMetadata { TypeName(name: escaped) Format(name: escaped) Other { kind, data: escaped } }
     enum Value {
         Null {} Int(number) UInt(number) Float(number) Double(number) Bytes(bytes: escaped) Date(date) DateTime(moment)
-        Time(time)
+        Time(time) Computed(value)
     }
     enum Body {
         Handshake(body) SslRequest(body) HandshakeResponse(body) AuthSwitchRequest(body) OldAuthSwitchRequest(body)

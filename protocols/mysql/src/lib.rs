@@ -46,7 +46,9 @@ pub use row::{BinaryIter, BinaryRow, BinaryValues, FromRow, LazyRow, Row, TextIt
 pub use session::StateChange;
 pub use statement::{Execute, ExecuteFlags, LAST_STATEMENT, PrepareOk, StatementContext};
 pub use types::{ColumnType, ValueType};
-pub use value::{Binary, Bits, Date, DateTime, FromValue, Text, Time, ToValue, Value};
+pub use value::{
+    Binary, Bits, Date, DateTime, Decimal, FromValue, Text, Time, ToValue, Value, ValueWriter, WriteValue,
+};
 
 /// What [`row!`] names. Not public API.
 #[doc(hidden)]

@@ -6,7 +6,7 @@ use protoenc::{
 
 use super::string::{self, LengthEncoded};
 use super::temporal::{BinaryDateTime, BinaryTime};
-use super::{DateTime, FromValue, ToValue, Value, complaint};
+use super::{DateTime, FromValue, ToValue, Value, complaint, computed};
 use crate::{ColumnType, ValueType};
 
 /// The field codec for one value in the binary format, of any type that is [`ToValue`] or [`FromValue`]. Its context
@@ -138,6 +138,7 @@ impl<T: ToValue + ?Sized> FieldEncode<T, ValueType> for Binary {
             Value::UInt(number) => width_for(number, false, value_type),
             Value::Bytes(bytes) if Form::of(value_type) == Form::String => Ok(string::encoded_len(bytes)),
             Value::Double(_) if value_type.column_type == ColumnType::DOUBLE => Ok(8),
+            Value::Computed(value) if Form::of(value_type) == Form::String => computed::encoded_len(value),
             other => spell(other, Form::of(value_type), &mut Scratch::default()),
         }
     }
@@ -151,6 +152,7 @@ impl<T: ToValue + ?Sized> FieldEncode<T, ValueType> for Binary {
             Value::Double(number) if value_type.column_type == ColumnType::DOUBLE => {
                 writer.put_array(number.to_le_bytes())
             }
+            Value::Computed(value) if Form::of(value_type) == Form::String => computed::encode(value, writer),
             other => {
                 let mut scratch = Scratch::default();
                 let len = spell(other, Form::of(value_type), &mut scratch)?;

@@ -4,7 +4,7 @@ use std::str::{self, FromStr};
 
 use protoenc::{DecodeError, DecodeErrorKind};
 
-use super::{Date, DateTime, Time, Value, parse};
+use super::{Date, DateTime, Decimal, Time, Value, parse};
 use crate::{ColumnType, ValueType};
 
 /// A type that can be made from a value in either format.
@@ -184,6 +184,21 @@ macro_rules! floats {
 floats! {
     f32: Float;
     f64: Float, Double;
+}
+
+/// A float gives the fewest digits that read back the same, as it does in the text format.
+impl FromValue<'_> for Decimal {
+    fn from_value(value: Value<'_>) -> Result<Self, DecodeError> {
+        let float = |text: &str| text.strip_suffix(".0").unwrap_or(text).parse();
+        match value {
+            Value::Bytes(text) => Self::parse(text),
+            Value::Float(number) => float(zmij::Buffer::new().format(number)),
+            Value::Double(number) => float(zmij::Buffer::new().format(number)),
+            _ => rarer_integer(value).map(|number| Self::new(number, 0)),
+        }
+    }
+
+    reads_bits!();
 }
 
 macro_rules! from_value {

@@ -1,6 +1,9 @@
 //! The values in rows and parameters, and their two formats.
 
 mod binary;
+mod calendar;
+mod computed;
+mod decimal;
 mod float;
 mod from_value;
 mod parse;
@@ -9,10 +12,15 @@ mod temporal;
 mod text;
 mod to_value;
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use protoenc::__plumbing::eight_digits;
 use protoenc::{DecodeError, DecodeErrorKind, EncodeError, EncodeErrorKind, Reader, WireDecode};
 
 pub use binary::Binary;
 pub(crate) use binary::NullBitmap;
+pub use computed::{ValueWriter, WriteValue};
+pub use decimal::Decimal;
 pub use from_value::{Bits, FromValue};
 pub use temporal::{Date, DateTime, Time};
 pub use text::Text;
@@ -45,7 +53,13 @@ pub enum Value<'a> {
     DateTime(DateTime),
     /// A `TIME`.
     Time(Time),
+    /// A value that is computed while it is written. Decoding never gives it.
+    Computed(&'a dyn WriteValue),
 }
+
+// A `Value` changes nothing itself, and a bound on `WriteValue` would shut out every `dyn Display`.
+impl UnwindSafe for Value<'_> {}
+impl RefUnwindSafe for Value<'_> {}
 
 impl Value<'_> {
     /// Whether it is NULL.
@@ -59,6 +73,12 @@ impl Value<'_> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn sum(a: usize, b: usize) -> Result<usize, EncodeError> {
     a.checked_add(b).ok_or_else(|| EncodeError::new(EncodeErrorKind::Overflow))
+}
+
+/// The digits of a number below 10^8, with leading zeroes.
+#[inline]
+fn eight_characters(number: u64) -> [u8; 8] {
+    (eight_digits(number) | u64::from_le_bytes([b'0'; 8])).to_le_bytes()
 }
 
 /// Why the next bytes are no `T`. The fast paths only say that they are not.

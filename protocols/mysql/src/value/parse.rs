@@ -6,25 +6,45 @@ use std::str::{self, FromStr};
 
 use super::{Date, DateTime, Time};
 
-/// Any spelling of a whole number, such as ` +5`, `5.00` or `1e3`.
-pub(super) fn whole_number(text: &[u8]) -> Option<i128> {
-    let (is_negative, text) = match text.trim_ascii() {
-        [sign @ (b'+' | b'-'), rest @ ..] => (*sign == b'-', rest),
-        text => (false, text),
-    };
-    let (mantissa, exponent) = split(text, b"eE").unwrap_or((text, b"0"));
-    let (whole, mut fraction) = split(mantissa, b".").unwrap_or((mantissa, b""));
-    if whole.is_empty() && fraction.is_empty() {
-        return None;
+/// The parts of a number in any spelling, such as ` +5`, `5.00` or `1e3`.
+pub(super) struct Numeral<'a> {
+    pub(super) is_negative: bool,
+    pub(super) whole: &'a [u8],
+    pub(super) fraction: &'a [u8],
+    pub(super) exponent: i32,
+}
+
+impl<'a> Numeral<'a> {
+    pub(super) fn split(text: &'a [u8]) -> Option<Self> {
+        let leading_digits =
+            |text: &'a [u8]| text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let (is_negative, text) = match text.trim_ascii() {
+            [sign @ (b'+' | b'-'), rest @ ..] => (*sign == b'-', rest),
+            text => (false, text),
+        };
+        let (whole, text) = leading_digits(text);
+        let (fraction, text) = text.strip_prefix(b".").map_or((&[][..], text), leading_digits);
+        let exponent = match text {
+            [] => 0,
+            [b'e' | b'E', exponent @ ..] => plain(exponent)?,
+            _ => return None,
+        };
+        (!whole.is_empty() || !fraction.is_empty()).then_some(Self { is_negative, whole, fraction, exponent })
     }
+}
+
+/// Any spelling of a whole number.
+pub(super) fn whole_number(text: &[u8]) -> Option<i128> {
+    let Numeral { is_negative, whole, mut fraction, exponent } = Numeral::split(text)?;
     // A `DECIMAL` can have more of these zeroes than an integer has room for.
     while let [rest @ .., b'0'] = fraction {
         fraction = rest;
     }
-    let digits = whole.iter().chain(fraction).try_fold(0_i128, |number, &digit| {
-        number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())
-    })?;
-    let shift = plain::<i32>(exponent)?.checked_sub(fraction.len().try_into().ok()?)?;
+    let digits = whole
+        .iter()
+        .chain(fraction)
+        .try_fold(0_i128, |number, &digit| number.checked_mul(10)?.checked_add((digit - b'0').into()))?;
+    let shift = exponent.checked_sub(fraction.len().try_into().ok()?)?;
     let scale = 10_i128.checked_pow(shift.unsigned_abs())?;
     let magnitude =
         if shift < 0 { (digits % scale == 0).then(|| digits / scale)? } else { digits.checked_mul(scale)? };

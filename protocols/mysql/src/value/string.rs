@@ -22,6 +22,19 @@ pub(crate) fn encoded_len(bytes: &[u8]) -> usize {
     }
 }
 
+pub(crate) fn prefix_len(len: usize) -> usize {
+    if len < NULL.into() { 1 } else { long_prefix_len(len) }
+}
+
+/// Fills in a length, in the room that [`prefix_len`] asks for.
+#[cold]
+pub(crate) fn put_prefix(len: usize, room: &mut [u8]) -> Result<(), EncodeError> {
+    #[derive(WireEncode)]
+    struct Prefix(#[wire(repr = lenenc)] usize);
+
+    Prefix(len).encode_to_slice(room).map(drop)
+}
+
 #[cold]
 fn long_prefix_len(len: usize) -> usize {
     match len {

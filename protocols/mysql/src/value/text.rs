@@ -6,7 +6,7 @@ use std::io::Write;
 use protoenc::{DecodeError, EncodeError, EncodeErrorKind, FieldDecode, FieldEncode, Reader, WireEncode, Writer};
 
 use super::string::{self, LengthEncoded, NULL};
-use super::{FromValue, ToValue, Value, complaint, float};
+use super::{FromValue, ToValue, Value, complaint, computed, float};
 
 /// The field codec for one value in the text format, of any type that is [`ToValue`] or [`FromValue`].
 ///
@@ -93,6 +93,7 @@ impl<T: ToValue + ?Sized, C> FieldEncode<T, C> for Text {
             Value::Bytes(bytes) => Ok(string::encoded_len(bytes)),
             Value::Int(number) => Digits(number).encoded_len(),
             Value::UInt(number) => Digits(number).encoded_len(),
+            Value::Computed(value) => computed::encoded_len(value),
             other => Ok(1 + Scratch::new().spell(other)?.len()),
         }
     }
@@ -104,6 +105,7 @@ impl<T: ToValue + ?Sized, C> FieldEncode<T, C> for Text {
             Value::Bytes(bytes) => string::encode(bytes, writer),
             Value::Int(number) => writer.put(&Digits(number)),
             Value::UInt(number) => writer.put(&Digits(number)),
+            Value::Computed(value) => computed::encode(value, writer),
             other => string::encode(Scratch::new().spell(other)?, writer),
         }
     }
