@@ -5,6 +5,7 @@ use std::fmt::{self, Debug, Formatter};
 use protoenc::__plumbing::{Escaped, Redacted};
 use protoenc::{DecodeError, List};
 
+use crate::catalog::Entry;
 use crate::*;
 
 /// Implements `Debug` as a derive would, but with each field after `=>` shown by way of that function.
@@ -73,8 +74,8 @@ impl Debug for Format {
 
 impl Debug for Type {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match Self::BUILT_IN.iter().find(|(known, _)| known == self) {
-            Some((_, name)) => f.write_str(name),
+        match Entry::find(self.oid).filter(|entry| entry.data_type == *self) {
+            Some(entry) => f.write_str(entry.constant),
             None => f.debug_struct("Type").field("oid", &self.oid).field("size", &self.size).finish(),
         }
     }
@@ -85,8 +86,8 @@ struct TypeOid<'a>(&'a u32);
 
 impl Debug for TypeOid<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match Type::BUILT_IN.iter().find(|(known, _)| known.oid == *self.0) {
-            Some((_, name)) => f.write_str(name),
+        match Entry::find(*self.0) {
+            Some(entry) => f.write_str(entry.constant),
             None => self.0.fmt(f),
         }
     }

@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod array;
 mod authentication;
+mod catalog;
 #[cfg(feature = "tokio")]
 mod codec;
 mod conversation;
@@ -25,6 +27,7 @@ mod string;
 mod types;
 mod value;
 
+pub use array::*;
 pub use authentication::*;
 #[cfg(feature = "tokio")]
 pub use codec::{Codec, Frame};
@@ -44,4 +47,4 @@ pub use sql::*;
 pub use startup::*;
 pub use string::Str;
 pub use types::{Format, Type};
-pub use value::{Binary, ByFormat, DecodeValue, EncodeValue, Text};
+pub use value::{Binary, ByFormat, DecodeValue, EncodeValue, Text, Typed};

@@ -2,6 +2,8 @@
 
 use protoenc::{List, WireDecode, WireEncode};
 
+use crate::catalog::Entry;
+
 /// A format code. Only text and binary are defined, but the server passes others through, and so does this type.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, WireEncode, WireDecode)]
 #[wire(big)]
@@ -32,6 +34,18 @@ impl Format {
 }
 
 /// A data type, as the catalog `pg_type` has it.
+///
+/// There is a constant for each built-in type of PostgreSQL 15 to 18. The sizes are those of 18, which differ from
+/// those of 15 only for `aclitem`. The methods go by the OID alone.
+///
+/// ```
+/// use protoenc_postgres::Type;
+///
+/// assert_eq!(Type::from_oid(1186), Some(Type::INTERVAL));
+/// assert_eq!(Type::INT4.array(), Some(Type::INT4_ARRAY));
+/// assert_eq!(Type::INT4_ARRAY.element(), Some(Type::INT4));
+/// assert_eq!(Type::INT4_ARRAY.name(), Some("_int4"));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type {
     /// Its object id.
@@ -40,37 +54,36 @@ pub struct Type {
     pub size: i16,
 }
 
-macro_rules! built_in_types {
-    ($($constant:ident = $name:literal, $oid:literal, $size:literal;)*) => {
-        impl Type {
-            $(
-                #[doc = concat!("The built-in type `", $name, "`.")]
-                pub const $constant: Self = Self { oid: $oid, size: $size };
-            )*
-
-            /// Each of the constants, with its name.
-            pub(crate) const BUILT_IN: &[(Self, &str)] = &[$((Self::$constant, stringify!($constant))),*];
+impl Type {
+    /// The built-in type with this OID.
+    pub const fn from_oid(oid: u32) -> Option<Self> {
+        match Entry::find(oid) {
+            Some(entry) => Some(entry.data_type),
+            None => None,
         }
-    };
-}
+    }
 
-built_in_types! {
-    BOOL = "bool", 16, 1;
-    BYTEA = "bytea", 17, -1;
-    INT8 = "int8", 20, 8;
-    INT2 = "int2", 21, 2;
-    INT4 = "int4", 23, 4;
-    TEXT = "text", 25, -1;
-    OID = "oid", 26, 4;
-    JSON = "json", 114, -1;
-    FLOAT4 = "float4", 700, 4;
-    FLOAT8 = "float8", 701, 8;
-    UNKNOWN = "unknown", 705, -2;
-    VARCHAR = "varchar", 1043, -1;
-    DATE = "date", 1082, 4;
-    TIMESTAMP = "timestamp", 1114, 8;
-    TIMESTAMPTZ = "timestamptz", 1184, 8;
-    NUMERIC = "numeric", 1700, -1;
-    UUID = "uuid", 2950, 16;
-    JSONB = "jsonb", 3802, -1;
+    /// A built-in type's name in `pg_type`, where that of an array starts with `_`.
+    pub const fn name(self) -> Option<&'static str> {
+        match Entry::find(self.oid) {
+            Some(entry) => Some(entry.name),
+            None => None,
+        }
+    }
+
+    /// The built-in type of arrays of this type, whatever their dimensions. An array type has none of its own.
+    pub const fn array(self) -> Option<Self> {
+        match Entry::find(self.oid) {
+            Some(entry) => entry.array,
+            None => None,
+        }
+    }
+
+    /// The type of the elements, if this is a built-in array type.
+    pub const fn element(self) -> Option<Self> {
+        match Entry::find(self.oid) {
+            Some(entry) => entry.element,
+            None => None,
+        }
+    }
 }

@@ -16,10 +16,21 @@ struct Prefixed<V>(#[wire(len = i32, with = Payload)] V);
 #[wire(big)]
 struct Raw<'a>(#[wire(len = i32, null = -1)] Option<&'a [u8]>);
 
-/// A value with the format to write it in.
-struct InFormat<'a, F, T: ?Sized>(&'a T, PhantomData<F>);
+/// A value without a length. Put in a writer, it gets one of its own, and so sees none of the bytes before it.
+#[derive(WireEncode)]
+pub(crate) struct Bare<V>(#[wire(with = Payload)] V);
 
-struct Payload;
+impl<'a, T: ?Sized> Bare<InFormat<'a, Text, T>> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn text(value: &'a T) -> Self {
+        Self(InFormat(value, PhantomData))
+    }
+}
+
+/// A value with the format to write it in.
+pub(crate) struct InFormat<'a, F, T: ?Sized>(&'a T, PhantomData<F>);
+
+pub(crate) struct Payload;
 
 impl<F, T: EncodeValue<F> + ?Sized, C> FieldEncode<InFormat<'_, F, T>, C> for Payload {
     const ONE_PASS: bool = T::ONE_PASS;

@@ -5,10 +5,14 @@ mod cell;
 mod float;
 mod input;
 mod number;
+mod typed;
 mod verbatim;
 mod wrapper;
 
 use protoenc::{DecodeError, EncodeError, Writer};
+
+pub(crate) use self::cell::Bare;
+pub use self::typed::Typed;
 
 /// A field codec for one value of a row, with its length, in text format as the server prints it.
 ///
