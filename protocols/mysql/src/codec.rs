@@ -10,7 +10,7 @@ use tokio_util::codec::{Decoder, Encoder};
 use crate::conversation::kind::{Kind, Label, Shape};
 use crate::conversation::state::State;
 use crate::packet::{Extent, HEADER_LEN};
-use crate::{Capabilities, Direction, Error, LazyRow, Limits, Message, Packet, Payload};
+use crate::{Capabilities, Direction, Error, LazyRow, Limits, Message, Packet, Payload, Sequence};
 
 /// One end of a connection, for [`tokio_util::codec::Framed`].
 ///
@@ -90,6 +90,34 @@ impl Codec {
     /// [`Conversation::awaits_answer`](crate::Conversation::awaits_answer).
     pub fn awaits_answer(&self) -> bool {
         self.state.awaits_answer()
+    }
+
+    /// The sequence id that this end's next message gets.
+    ///
+    /// Rows may be encoded straight into `Framed::write_buffer_mut` with it, once their definitions have been sent.
+    /// Hand it back with [`set_sequence`](Self::set_sequence) before the next message. Every other message has to go
+    /// through the codec, the one that ends the rows too.
+    ///
+    /// ```
+    /// use bytes::BytesMut;
+    /// use protoenc_mysql::{Codec, Error, TextRow};
+    ///
+    /// fn write_rows(codec: &mut Codec, ids: &[i64], out: &mut BytesMut) -> Result<(), Error> {
+    ///     let mut sequence = codec.sequence();
+    ///     for id in ids {
+    ///         sequence.encode(&TextRow::new([id]), out)?;
+    ///         codec.set_sequence(sequence);
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn sequence(&self) -> Sequence {
+        Sequence(self.state.next_sequence(self.side))
+    }
+
+    /// Takes back a [`sequence`](Self::sequence) that has counted the rows written past the codec.
+    pub fn set_sequence(&mut self, sequence: Sequence) {
+        self.state.sequence = sequence.0;
     }
 
     #[inline]

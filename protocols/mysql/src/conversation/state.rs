@@ -106,7 +106,7 @@ pub(crate) struct State {
     pub(crate) capabilities: Capabilities,
     pub(super) step: Step,
     /// The next id of the exchange under way.
-    pub(super) sequence: u8,
+    pub(crate) sequence: u8,
     /// Commands that wait behind that exchange, each with the id that its reply starts at.
     pub(super) pipeline: VecDeque<(Reply, u8)>,
     pub(super) statements: Statements,
