@@ -2,8 +2,8 @@
 
 use protoenc::__plumbing::{civil_from_days, days_from_civil};
 
-use super::fixed_binary;
 use super::print::{Out, Printed, fill, infinity, printed};
+use super::{ValueError, fixed_binary};
 
 /// The server counts from 2000-01-01, which is this many days after 1970-01-01.
 pub(super) const EPOCH_DAYS: i64 = 10_957;
@@ -37,6 +37,8 @@ impl Date {
     pub const INFINITY: Self = Self(i32::MAX);
     /// `-infinity`, which is before every other date.
     pub const NEG_INFINITY: Self = Self(i32::MIN);
+
+    pub(super) const OUT_OF_RANGE: ValueError = ValueError("the value is out of range for `date`");
 
     /// The date so many days after 1970-01-01, or `None` if that is out of range.
     #[inline]

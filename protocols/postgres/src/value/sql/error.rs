@@ -1,5 +1,6 @@
 //! The error of parsing and converting.
 
+use std::convert::Infallible;
 use std::fmt;
 
 use protoenc::{DecodeError, EncodeError};
@@ -11,9 +12,12 @@ use protoenc::{DecodeError, EncodeError};
 /// assert_eq!(error.to_string(), "the calendar has no such date");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ValueError(pub(super) &'static str);
+pub struct ValueError(pub(crate) &'static str);
 
 impl ValueError {
+    pub(super) const TOO_PRECISE: Self = Self("the value is not a whole number of microseconds");
+    pub(super) const INFINITE: Self = Self("the value is an infinity, which the Rust type cannot hold");
+
     #[cold]
     pub(super) fn decoding(self) -> DecodeError {
         DecodeError::custom(self.0)
@@ -22,6 +26,12 @@ impl ValueError {
     #[cold]
     pub(super) fn encoding(self) -> EncodeError {
         EncodeError::custom(self.0)
+    }
+}
+
+impl From<Infallible> for ValueError {
+    fn from(never: Infallible) -> Self {
+        match never {}
     }
 }
 

@@ -7,7 +7,7 @@ use protoenc::{DecodeError, EncodeError, Writer};
 
 use super::print::{Out, Printed, printed};
 use super::uuid::hex;
-use crate::{Binary, DecodeValue, EncodeValue};
+use crate::{Binary, DecodeValue, EncodeValue, ValueError};
 
 // The server's numbers for the families, which are the same on every system.
 const V4: u8 = 2;
@@ -35,6 +35,8 @@ const fn bits(addr: IpAddr) -> u8 {
 }
 
 impl Inet {
+    pub(super) const LONG_PREFIX: ValueError = ValueError("the prefix is longer than the address");
+
     /// `None` if the prefix has more bits than the address.
     #[inline]
     pub const fn new(addr: IpAddr, prefix_len: u8) -> Option<Self> {
@@ -157,6 +159,6 @@ impl DecodeValue<'_, Binary> for Inet {
         };
         let addr =
             addr.ok_or_else(|| DecodeError::custom("the value does not have the family and size of an `inet`"))?;
-        Self::new(addr, bytes[1]).ok_or_else(|| DecodeError::custom("the prefix is longer than the address"))
+        Self::new(addr, bytes[1]).ok_or_else(|| Self::LONG_PREFIX.decoding())
     }
 }

@@ -1,8 +1,8 @@
 //! `interval`.
 
-use super::fixed_binary;
 use super::print::{Out, Printed, infinity, printed};
 use super::time::{HOUR, print_clock};
+use super::{ValueError, fixed_binary};
 
 /// An `interval`: months, days and microseconds, each with a sign of its own.
 ///
@@ -28,6 +28,8 @@ impl Interval {
     pub const INFINITY: Self = Self::new(i32::MAX, i32::MAX, i64::MAX);
     /// `-infinity`: each part at its smallest. It too needs PostgreSQL 17.
     pub const NEG_INFINITY: Self = Self::new(i32::MIN, i32::MIN, i64::MIN);
+
+    pub(super) const OUT_OF_RANGE: ValueError = ValueError("the value is out of range for `interval`");
 
     /// The interval with these parts.
     #[inline]

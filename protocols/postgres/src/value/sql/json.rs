@@ -1,10 +1,12 @@
 //! `json` and `jsonb`.
 
 use std::fmt;
+use std::str::FromStr;
 
-use protoenc::{EncodeError, Writer};
+use protoenc::{DecodeError, EncodeError, Writer};
 
-use crate::{Binary, EncodeValue, Text};
+use super::parse::json::check;
+use crate::{Binary, DecodeValue, EncodeValue, Text, ValueError};
 
 /// A `json`: its text, in a `&str`, a `String` or a `Cow<str>`.
 ///
@@ -38,6 +40,7 @@ pub struct Json<T = String>(pub T);
 pub struct Jsonb<T = String>(pub T);
 
 const VERSION: [u8; 1] = [1];
+const UNKNOWN_VERSION: &str = "the `jsonb` does not start with the version 1";
 
 macro_rules! formats {
     ($($type:ident, $format:ty, $prefix:expr;)*) => {$(
@@ -55,6 +58,14 @@ macro_rules! formats {
                 writer.put_bytes(self.0.as_ref().as_bytes())
             }
         }
+
+        impl<'de, T: DecodeValue<'de, Text>> DecodeValue<'de, $format> for $type<T> {
+            fn decode_value(bytes: &'de [u8]) -> Result<Self, DecodeError> {
+                let text = bytes.strip_prefix(&$prefix).ok_or_else(|| DecodeError::custom(UNKNOWN_VERSION))?;
+                check(text, Self::IS_JSONB).map_err(ValueError::decoding)?;
+                T::decode_value(text).map(Self)
+            }
+        }
     )*};
 }
 
@@ -66,13 +77,26 @@ formats! {
 }
 
 macro_rules! texts {
-    ($($type:ident),*) => {$(
+    ($($type:ident: $is_jsonb:literal),*) => {$(
+        impl<T> $type<T> {
+            const IS_JSONB: bool = $is_jsonb;
+        }
+
+        /// Checks the text as decoding does.
+        impl FromStr for $type {
+            type Err = ValueError;
+
+            fn from_str(text: &str) -> Result<Self, ValueError> {
+                check(text.as_bytes(), Self::IS_JSONB).map(|()| Self(text.into()))
+            }
+        }
+
         impl<T: AsRef<str>> fmt::Display for $type<T> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.as_ref().fmt(f)
+                fmt::Display::fmt(self.0.as_ref(), f)
             }
         }
     )*};
 }
 
-texts!(Json, Jsonb);
+texts!(Json: false, Jsonb: true);

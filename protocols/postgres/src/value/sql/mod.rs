@@ -1,14 +1,17 @@
 //! The SQL types that Rust has no type for.
 
+mod convert;
 mod date;
 mod error;
 mod inet;
 mod interval;
 mod json;
 mod numeric;
+mod parse;
 mod print;
 mod time;
 mod timestamp;
+mod typed;
 mod uuid;
 
 pub use self::date::Date;

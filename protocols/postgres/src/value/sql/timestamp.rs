@@ -5,7 +5,7 @@ use protoenc::{EncodeError, Writer};
 use super::date::{EPOCH_DAYS, print_day, print_era};
 use super::print::{Out, Printed, infinity, printed};
 use super::time::{DAY, SECOND, print_clock};
-use super::{Date, Time, fixed_binary};
+use super::{Date, Time, ValueError, fixed_binary};
 use crate::{Binary, EncodeValue};
 
 const EPOCH_SECONDS: i64 = EPOCH_DAYS * (DAY / SECOND);
@@ -27,8 +27,8 @@ pub struct Timestamp(i64);
 
 /// A `timestamptz`: an instant, with the range of a [`Timestamp`]. As on the server, it keeps no zone.
 ///
-/// It is printed in UTC, unless [`at_offset`](Self::at_offset) says otherwise. Text must have an offset to be read,
-/// since the session's zone is not known here.
+/// It is printed in UTC, unless [`at_offset`](Self::at_offset) says otherwise. Text without an offset is read as
+/// UTC too, except by [`parse_in_zone`](Self::parse_in_zone).
 ///
 /// ```
 /// use protoenc_postgres::Timestamptz;
@@ -52,6 +52,8 @@ macro_rules! timestamps {
             pub const INFINITY: Self = Self(i64::MAX);
             /// `-infinity`, which is before every other value.
             pub const NEG_INFINITY: Self = Self(i64::MIN);
+
+            pub(super) const OUT_OF_RANGE: ValueError = ValueError(concat!("the value is out of range for `", $name, "`"));
 
             /// From microseconds since 2000, if they are in range.
             #[inline]

@@ -2,6 +2,7 @@
 
 mod binary;
 mod groups;
+mod parse;
 mod text;
 
 use std::hash::{Hash, Hasher};

@@ -1,4 +1,4 @@
-//! `numeric` in text format.
+//! Printing a `numeric`.
 
 use super::super::print::{Out, Printed, fill, printed};
 use super::groups::{Groups, POWERS, Scratch};
