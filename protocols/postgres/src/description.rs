@@ -108,4 +108,10 @@ impl<'a> FieldDescription<'a> {
             format: Format::TEXT,
         }
     }
+
+    /// Its type, from [`type_oid`](Self::type_oid) and [`type_size`](Self::type_size).
+    #[inline]
+    pub const fn data_type(&self) -> Type {
+        Type { oid: self.type_oid, size: self.type_size }
+    }
 }

@@ -26,7 +26,9 @@ pub struct ParseComplete;
 
 /// The client makes a portal from a statement and its parameters.
 ///
-/// `V` is any list of optional byte strings, as in a [`DataRow`](crate::DataRow).
+/// `V` is any list of optional byte strings, as in a [`DataRow`](crate::DataRow). They have to be in the stated
+/// formats already: `Some(42)` compiles too, but sends four raw bytes even as text. For typed values, send a
+/// [`TypedBind`](crate::TypedBind), and read them with [`read_parameters`](Self::read_parameters).
 ///
 /// ```
 /// use protoenc::{List, WireEncode};

@@ -20,10 +20,12 @@ mod message;
 mod notice;
 mod query;
 mod row;
+mod server_error;
 #[path = "value/sql/mod.rs"]
 mod sql;
 mod startup;
 mod string;
+mod typed;
 mod types;
 mod value;
 
@@ -43,8 +45,10 @@ pub use message::{Backend, Frontend, Message};
 pub use notice::*;
 pub use query::*;
 pub use row::*;
+pub use server_error::ServerError;
 pub use sql::*;
 pub use startup::*;
 pub use string::Str;
+pub use typed::*;
 pub use types::{Format, Type};
-pub use value::{Binary, ByFormat, DecodeValue, EncodeValue, Text, Typed};
+pub use value::{Binary, ByFormat, DecodeValue, EncodeValue, Text, Typed, Value};

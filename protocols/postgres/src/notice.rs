@@ -8,6 +8,8 @@ use crate::Str;
 
 /// The server reports an error. With the severity `FATAL` or `PANIC` it then closes the connection.
 ///
+/// It converts to a [`ServerError`](crate::ServerError), which borrows nothing and is a `std::error::Error`.
+///
 /// ```
 /// use protoenc::{WireDecode, WireEncode};
 /// use protoenc_postgres::{ErrorField, ErrorResponse};

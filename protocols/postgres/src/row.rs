@@ -10,7 +10,7 @@ pub type Values<'a> = List<'a, Option<&'a [u8]>>;
 /// One row, from values that are in their wire format already.
 ///
 /// `V` is any list of optional byte strings or strings: a slice, a `Vec`, a [`protoenc::Iter`] or [`Values`].
-/// For typed values see [`TextRow`], [`BinaryRow`] and [`Text`].
+/// For typed values see [`TextRow`], [`BinaryRow`], [`MixedRow`](crate::MixedRow) and [`Text`].
 ///
 /// ```
 /// use protoenc::{Iter, WireDecode, WireEncode};

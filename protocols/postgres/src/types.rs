@@ -31,6 +31,20 @@ impl Format {
         let for_all = list.iter().next().unwrap_or(Self::TEXT);
         (list.len() <= 1 || list.len() == count).then(|| list.iter().chain(std::iter::repeat(for_all)).take(count))
     }
+
+    /// Whether it is `only`, or without that either of the two that are defined.
+    pub(crate) fn is_among(self, only: Option<Self>) -> bool {
+        only.map_or(self == Self::TEXT || self == Self::BINARY, |only| self == only)
+    }
+
+    /// How an error names it.
+    pub(crate) fn label(self) -> String {
+        match self {
+            Self::TEXT => "text format".to_owned(),
+            Self::BINARY => "binary format".to_owned(),
+            Self(code) => format!("format {code}"),
+        }
+    }
 }
 
 /// A data type, as the catalog `pg_type` has it.
@@ -84,6 +98,21 @@ impl Type {
         match Entry::find(self.oid) {
             Some(entry) => entry.element,
             None => None,
+        }
+    }
+
+    /// The type with this OID. One that is not built in is taken to vary in size.
+    #[inline]
+    pub(crate) fn with_oid(oid: u32) -> Self {
+        Self::from_oid(oid).unwrap_or(Self { oid, size: -1 })
+    }
+
+    /// How an error names it.
+    pub(crate) fn label(self) -> String {
+        match (self.element().and_then(Self::name), self.name()) {
+            (Some(element), _) => format!("`{element}[]`"),
+            (None, Some(name)) => format!("`{name}`"),
+            (None, None) => format!("the type with OID {}", self.oid),
         }
     }
 }

@@ -14,7 +14,7 @@ struct Prefixed<V>(#[wire(len = i32, with = Payload)] V);
 
 #[derive(WireDecode)]
 #[wire(big)]
-struct Raw<'a>(#[wire(len = i32, null = -1)] Option<&'a [u8]>);
+pub(crate) struct Raw<'a>(#[wire(len = i32, null = -1)] pub Option<&'a [u8]>);
 
 /// A value without a length. Put in a writer, it gets one of its own, and so sees none of the bytes before it.
 #[derive(WireEncode)]
@@ -84,7 +84,7 @@ macro_rules! field_codecs {
 
 field_codecs!(Text, Binary);
 
-const UNKNOWN_FORMAT: &str = "the format code is neither 0 (text) nor 1 (binary)";
+pub(crate) const UNKNOWN_FORMAT: &str = "the format code is neither 0 (text) nor 1 (binary)";
 
 impl<T: EncodeValue<Text> + EncodeValue<Binary> + ?Sized> FieldEncode<T, Format> for ByFormat {
     const ONE_PASS: bool = <T as EncodeValue<Text>>::ONE_PASS && <T as EncodeValue<Binary>>::ONE_PASS;

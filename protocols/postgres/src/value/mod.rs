@@ -1,5 +1,7 @@
 //! Typed values, written straight into a row's frame.
 
+mod any;
+mod any_from;
 mod bytea;
 mod cell;
 mod float;
@@ -11,7 +13,8 @@ mod wrapper;
 
 use protoenc::{DecodeError, EncodeError, Writer};
 
-pub(crate) use self::cell::Bare;
+pub use self::any::Value;
+pub(crate) use self::cell::{Bare, Raw, UNKNOWN_FORMAT};
 pub use self::typed::Typed;
 
 /// A field codec for one value of a row, with its length, in text format as the server prints it.
