@@ -5,24 +5,19 @@
 //! mariadb -h 127.0.0.1 -P 3307 -e 'select * from orders limit 5'
 //! ```
 
+#[path = "../sessions/mysql/mod.rs"]
+mod mysql;
 mod results;
-mod session;
-mod statements;
 #[path = "../support/mod.rs"]
 mod support;
 
 use std::process::ExitCode;
 
-use session::Session;
+use results::Tables;
 use support::args::ServerArgs;
 
 #[tokio::main]
 async fn main() -> ExitCode {
     let args = ServerArgs::from_env("mysql_server", 3307);
-    let mut connection_id = 0_u32;
-    support::net::serve(args.port, |socket| {
-        connection_id = connection_id.wrapping_add(1);
-        Session::new(socket).run(connection_id)
-    })
-    .await
+    support::net::serve(args.port, |socket| mysql::serve(socket, Tables)).await
 }

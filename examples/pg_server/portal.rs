@@ -1,26 +1,24 @@
 //! Results: their description and their rows.
 
-use std::num::NonZeroU32;
 use std::ops::Range;
 
 use bytes::BytesMut;
 use futures_util::SinkExt;
 use protoenc::{Computed, EncodeError, Iter, WireEncode};
-use protoenc_postgres::{
-    ByFormat, CommandComplete, EmptyQueryResponse, Error, FieldDescription, Format, NoData, PortalSuspended,
-    RowDescription, Type,
-};
+use protoenc_postgres::{ByFormat, Error, FieldDescription, Format, RowDescription, Type};
 
+use crate::postgres::fault::Fault;
+use crate::postgres::{Connection, Plan, Portal, flush};
+use crate::support::net::BATCH;
 use crate::support::query::{Limit, Query};
 use crate::support::tables::{Kind, Order, WIDE_ROW};
-use crate::{BATCH, Connection, flush};
 
 /// A set bit for each column that the client wants in binary. No table here has more than 128.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Formats(u128);
+struct Formats(u128);
 
 impl Formats {
-    pub const TEXT: Self = Self(0);
+    const TEXT: Self = Self(0);
     const BINARY: Self = Self(u128::MAX);
 
     #[inline(always)]
@@ -78,42 +76,55 @@ struct WideRow<'a> {
     values: &'a [i32],
 }
 
-/// A query with its parameter filled in, and how far it has run.
-pub struct Portal {
-    query: Option<Query>,
-    formats: Formats,
-    /// The numbers of the rows that have not been sent.
-    rows: Range<u64>,
+impl Plan for Query {
+    type Portal = Rows;
+
+    fn has_parameter(&self) -> bool {
+        Query::has_parameter(*self)
+    }
+
+    fn column_count(&self) -> usize {
+        self.columns().len()
+    }
+
+    fn bind(&self, parameter: Option<u64>, formats: &[Format]) -> Result<Rows, Fault> {
+        let count = match *self {
+            Query::Wide | Query::WideLong => 1,
+            Query::Orders(Limit::Rows(limit)) => limit,
+            Query::Orders(Limit::Parameter) => parameter.unwrap_or(0),
+        };
+        let formats = if formats.is_empty() { Formats::TEXT } else { formats.iter().copied().collect() };
+        Ok(Rows { query: *self, formats, unsent: 0..count })
+    }
 }
 
-impl Portal {
-    pub fn new(query: Option<Query>, formats: Formats) -> Self {
-        let rows = if let Some(Query::Orders(Limit::Rows(limit))) = query { limit } else { 1 };
-        Self { query, formats, rows: 0..rows }
+pub struct Rows {
+    query: Query,
+    formats: Formats,
+    /// The numbers of the rows that have not been sent.
+    unsent: Range<u64>,
+}
+
+impl Portal for Rows {
+    async fn describe(&self, connection: &mut Connection) -> Result<(), Error> {
+        let (columns, formats) = (self.query.columns(), self.formats);
+        let fields = (0..columns.len()).map(move |index| FieldDescription {
+            format: formats.of(index),
+            ..FieldDescription::new(&columns[index].name, data_type(columns[index].kind))
+        });
+        connection.feed(RowDescription::new(Iter(fields))).await
     }
 
-    pub async fn describe(&self, connection: &mut Connection) -> Result<(), Error> {
-        describe(self.query, self.formats, connection).await
-    }
-
-    /// Sends the remaining rows, or `max_rows` of them, a batch at a time.
-    pub async fn execute(&mut self, max_rows: Option<NonZeroU32>, connection: &mut Connection) -> Result<(), Error> {
-        let Some(query) = self.query else { return connection.feed(EmptyQueryResponse).await };
-        let max_rows = max_rows.map_or(u64::MAX, |max_rows| max_rows.get().into());
-        let count = max_rows.min(self.rows.end - self.rows.start);
-        let mut rows = self.rows.start..self.rows.start + count;
-        self.rows.start = rows.end;
+    async fn send_rows(&mut self, max_rows: u64, connection: &mut Connection) -> Result<u64, Fault> {
+        let count = max_rows.min(self.unsent.end - self.unsent.start);
+        let mut rows = self.unsent.start..self.unsent.start + count;
+        self.unsent.start = rows.end;
         loop {
-            write_batch(query, self.formats, &mut rows, connection.write_buffer_mut())?;
+            write_batch(self.query, self.formats, &mut rows, connection.write_buffer_mut()).map_err(Error::from)?;
             if rows.is_empty() {
-                break;
+                return Ok(count);
             }
             flush(connection).await?;
-        }
-        if count == max_rows {
-            connection.feed(PortalSuspended).await
-        } else {
-            connection.feed(CommandComplete::new(&format!("SELECT {count}"))).await
         }
     }
 }
@@ -130,17 +141,6 @@ fn write_batch(query: Query, formats: Formats, rows: &mut Range<u64>, out: &mut 
         }
     }
     Ok(())
-}
-
-/// Sends a query's RowDescription, or NoData for the empty query.
-pub async fn describe(query: Option<Query>, formats: Formats, connection: &mut Connection) -> Result<(), Error> {
-    let Some(query) = query else { return connection.feed(NoData).await };
-    let columns = query.columns();
-    let fields = (0..columns.len()).map(move |index| FieldDescription {
-        format: formats.of(index),
-        ..FieldDescription::new(&columns[index].name, data_type(columns[index].kind))
-    });
-    connection.feed(RowDescription::new(Iter(fields))).await
 }
 
 fn data_type(kind: Kind) -> Type {

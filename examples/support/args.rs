@@ -62,7 +62,8 @@ impl ProxyArgs {
     }
 }
 
-enum Stop {
+/// Why a program does not start.
+pub enum Stop {
     Help,
     Mistake(String),
 }
@@ -95,7 +96,7 @@ fn options<const N: usize, const L: usize>(
     Ok((values, numbers))
 }
 
-fn parse_port(value: Option<String>, default: u16) -> Result<u16, Stop> {
+pub fn parse_port(value: Option<String>, default: u16) -> Result<u16, Stop> {
     let Some(value) = value else { return Ok(default) };
     value.parse().map_err(|_| Stop::Mistake(format!("--port takes a number from 0 to 65535, not `{value}`")))
 }
@@ -108,7 +109,8 @@ fn parse_upstream(value: Option<String>) -> Result<String, Stop> {
     }
 }
 
-fn or_exit<T>(parsed: Result<T, Stop>, synopsis: &str, default_port: u16, limits: &[LimitOption]) -> T {
+/// The parsed arguments; or else prints the usage and exits.
+pub fn or_exit<T>(parsed: Result<T, Stop>, synopsis: &str, default_port: u16, limits: &[LimitOption]) -> T {
     let mut usage =
         format!("usage: {synopsis}\nListens on 127.0.0.1, by default on port {default_port}; 0 picks a free port.");
     for LimitOption { name, default, meaning } in limits {

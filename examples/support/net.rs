@@ -8,6 +8,9 @@ use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
 
+/// How much output a server collects before it sends it without being asked to.
+pub const BATCH: usize = 64 * 1024;
+
 /// Why one connection ended early.
 pub type Failure = Box<dyn Error + Send + Sync>;
 
@@ -63,6 +66,6 @@ fn without_delay(socket: TcpStream) -> io::Result<TcpStream> {
 }
 
 /// Unlike `eprintln!`, this does not bring the server down when nobody reads its log any more.
-fn log(line: std::fmt::Arguments<'_>) {
+pub fn log(line: std::fmt::Arguments<'_>) {
     let _ = writeln!(io::stderr(), "{line}");
 }

@@ -1,12 +1,19 @@
-//! The three queries that the example servers answer.
+//! The queries that the example servers answer.
 
 use super::tables::{Column, ORDERS, WIDE, WIDE_LONG};
 
-/// What to tell a client whose query is none of them.
+/// What to tell a client whose query is none of [`Query`]'s.
 pub const SUPPORTED: &str =
     "this server only answers `select * from wide`, `select * from wide_long` and `select * from orders limit N`";
 
-/// A recognised query.
+/// `select * from TABLE [limit N]`
+pub struct Select<'a> {
+    /// As it was written, with any quotes.
+    pub table: &'a [u8],
+    pub limit: Option<Limit>,
+}
+
+/// A query of the made-up tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
     /// `select * from wide`
@@ -26,25 +33,37 @@ pub enum Limit {
     Parameter,
 }
 
-impl Query {
+impl<'a> Select<'a> {
     /// Recognises a query in any letter case and spacing, with or without the semicolon. `placeholder` is how the
     /// dialect spells the first parameter: `$1` or `?`.
-    pub fn parse(sql: &[u8], placeholder: &str) -> Option<Self> {
-        let mut words = statement(sql).split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-        let is = |word: &[u8], keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
+    pub fn parse(sql: &'a [u8], placeholder: &str) -> Option<Self> {
+        let mut words = words(statement(sql));
         for keyword in ["select", "*", "from"] {
             words.next().filter(|word| is(word, keyword))?;
         }
-        let query = match words.next()? {
-            table if is(table, "wide") => Self::Wide,
-            table if is(table, "wide_long") => Self::WideLong,
-            table if is(table, "orders") && is(words.next()?, "limit") => match words.next()? {
-                limit if is(limit, placeholder) => Self::Orders(Limit::Parameter),
-                limit => Self::Orders(Limit::Rows(parse_limit(limit)?)),
-            },
-            _ => return None,
+        let table = words.next()?;
+        let limit = match words.next() {
+            None => None,
+            Some(word) if is(word, "limit") => Some(match words.next()? {
+                limit if is(limit, placeholder) => Limit::Parameter,
+                limit => Limit::Rows(parse_limit(limit)?),
+            }),
+            Some(_) => return None,
         };
-        words.next().is_none().then_some(query)
+        words.next().is_none().then_some(Self { table, limit })
+    }
+}
+
+impl Query {
+    /// Recognises a [`Select`] of one of the three tables.
+    pub fn parse(sql: &[u8], placeholder: &str) -> Option<Self> {
+        let Select { table, limit } = Select::parse(sql, placeholder)?;
+        match limit {
+            None if is(table, "wide") => Some(Self::Wide),
+            None if is(table, "wide_long") => Some(Self::WideLong),
+            Some(limit) if is(table, "orders") => Some(Self::Orders(limit)),
+            _ => None,
+        }
     }
 
     /// The name of the table that it reads.
@@ -75,6 +94,24 @@ impl Query {
 pub fn statement(sql: &[u8]) -> &[u8] {
     let end = sql.iter().rposition(|&byte| byte != b';' && !byte.is_ascii_whitespace()).map_or(0, |last| last + 1);
     sql[..end].trim_ascii_start()
+}
+
+/// Splits `sql` at the white space outside double quotes and backticks.
+pub fn words(sql: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut open_quote = None;
+    let is_gap = move |&byte: &u8| {
+        match open_quote {
+            None if matches!(byte, b'"' | b'`') => open_quote = Some(byte),
+            Some(quote) if quote == byte => open_quote = None,
+            _ => {}
+        }
+        open_quote.is_none() && byte.is_ascii_whitespace()
+    };
+    sql.split(is_gap).filter(|word| !word.is_empty())
+}
+
+fn is(word: &[u8], keyword: &str) -> bool {
+    word.eq_ignore_ascii_case(keyword.as_bytes())
 }
 
 /// A row count in decimal digits, from 0 to `i64::MAX`.

@@ -1,23 +1,28 @@
-//! Simple and extended queries. There are no transactions, so every portal ends at the next ReadyForQuery.
+//! Simple and extended queries. Outside a transaction, every portal ends at the next ReadyForQuery.
+
+use std::num::NonZeroU32;
 
 use futures_util::{SinkExt, StreamExt};
-use protoenc::{DecodeError, List};
+use protoenc::List;
 use protoenc_postgres::{
-    Binary, Bind, BindComplete, Close, CloseComplete, DecodeValue, Describe, ErrorField, ErrorResponse, Format,
-    Frontend, Message, ParameterDescription, Parse, ParseComplete, ReadyForQuery, Str, Target, Text, Type,
+    Bind, BindComplete, Close, CloseComplete, CommandComplete, Describe, EmptyQueryResponse, ErrorField, ErrorResponse,
+    Frontend, Message, NoData, ParameterDescription, Parse, ParseComplete, PortalSuspended, ReadyForQuery, Str, Target,
+    TransactionStatus, Type,
 };
 
-use crate::fault::{self, Fault};
-use crate::named::{self, Named};
-use crate::portal::{Formats, Portal, describe};
-use crate::support::query::{self, Limit, Query};
-use crate::{Connection, flush};
+use super::fault::{self, Fault};
+use super::named::{self, Named};
+use super::parameters::{formats, read_limit};
+use super::{Command, Connection, Engine, Plan, Portal, flush};
+use crate::support::query;
 
 /// Answers a client until it leaves. Its statements may take `max_prepared` bytes, and so may its portals.
-pub async fn run(connection: &mut Connection, max_prepared: usize) -> Result<(), Fault> {
+pub async fn run(connection: &mut Connection, engine: impl Engine, max_prepared: usize) -> Result<(), Fault> {
     let mut session = Session {
+        engine,
         statements: Named::new(&named::STATEMENT, max_prepared),
         portals: Named::new(&named::PORTAL, max_prepared),
+        status: TransactionStatus::Idle,
     };
     // After an error in an extended query, everything up to the next Sync is ignored.
     let mut skipping = false;
@@ -39,29 +44,34 @@ pub async fn run(connection: &mut Connection, max_prepared: usize) -> Result<(),
             Ok(()) => {}
             Err(fault) if fault.fatal => return Err(fault),
             Err(Fault { sqlstate, message, .. }) => {
+                // A portal that has failed must not go on with rows missing.
+                session.portals.clear();
                 connection.send(ErrorResponse::new(&ErrorField::required("ERROR", sqlstate, &message))).await?;
             }
         }
         if ends_cycle {
-            session.portals.clear();
-            connection.send(ReadyForQuery::default()).await?;
+            if session.status == TransactionStatus::Idle {
+                session.portals.clear();
+            }
+            connection.send(ReadyForQuery { status: session.status }).await?;
         }
     }
     Ok(())
 }
 
-struct Session {
-    statements: Named<Statement>,
-    portals: Named<Portal>,
+struct Session<E: Engine> {
+    engine: E,
+    statements: Named<Statement<E::Plan>>,
+    portals: Named<Command<<E::Plan as Plan>::Portal>>,
+    status: TransactionStatus,
 }
 
-struct Statement {
-    /// `None` is the empty query.
-    query: Option<Query>,
+struct Statement<P> {
+    command: Command<P>,
     parameter_types: Vec<u32>,
 }
 
-impl Session {
+impl<E: Engine> Session<E> {
     async fn answer(&mut self, message: Frontend<'_>, connection: &mut Connection) -> Result<(), Fault> {
         match message {
             Frontend::Query(simple) => self.query(simple.query, connection).await?,
@@ -69,7 +79,7 @@ impl Session {
             Frontend::Bind(bind) => connection.feed(self.bind(bind)?).await?,
             Frontend::Describe(describe) => self.describe(describe, connection).await?,
             Frontend::Execute(execute) => {
-                self.portals.get(execute.portal)?.execute(execute.row_limit(), connection).await?
+                self.portals.get(execute.portal)?.execute(execute.row_limit(), &mut self.status, connection).await?
             }
             Frontend::Close(close) => connection.feed(self.close(close)?).await?,
             Frontend::Flush(_) => flush(connection).await?,
@@ -82,24 +92,33 @@ impl Session {
         Ok(())
     }
 
+    fn plan(&self, sql: Str<'_>) -> Result<Command<E::Plan>, Fault> {
+        match query::statement(sql.as_bytes()) {
+            [] => Ok(Command::Empty),
+            sql => self.engine.plan(sql),
+        }
+    }
+
     async fn query(&mut self, sql: Str<'_>, connection: &mut Connection) -> Result<(), Fault> {
         self.statements.remove(Str::new(""));
-        let query = recognize(sql)?;
-        if query.is_some_and(Query::has_parameter) {
+        self.portals.remove(Str::new(""));
+        let command = self.plan(sql)?;
+        if command.has_parameter() {
             return Err(Fault::new(fault::UNDEFINED_PARAMETER, "there is no parameter $1"));
         }
-        if query.is_some() {
-            describe(query, Formats::TEXT, connection).await?;
+        let mut portal = command.bind(|plan| plan.bind(None, &[]))?;
+        if let Command::Select(portal) = &portal {
+            portal.describe(connection).await?;
         }
-        Ok(Portal::new(query, Formats::TEXT).execute(None, connection).await?)
+        portal.execute(None, &mut self.status, connection).await
     }
 
     fn parse(&mut self, parse: Parse<'_>) -> Result<ParseComplete, Fault> {
         let name = parse.statement;
         self.statements.vacate(name)?;
-        let query = recognize(parse.query)?;
+        let command = self.plan(parse.query)?;
         let mut parameter_types: Vec<_> = parse.parameter_types.iter().collect();
-        if query.is_some_and(Query::has_parameter) {
+        if command.has_parameter() {
             match parameter_types.first_mut() {
                 None => parameter_types.push(Type::INT8.oid),
                 Some(oid) if [0, Type::UNKNOWN.oid].contains(oid) => *oid = Type::INT8.oid,
@@ -108,29 +127,26 @@ impl Session {
             }
         }
         let heap_bytes = size_of_val(&parameter_types[..]);
-        self.statements.insert(name, Statement { query, parameter_types }, heap_bytes)?;
+        self.statements.insert(name, Statement { command, parameter_types }, heap_bytes)?;
         Ok(ParseComplete)
     }
 
     fn bind(&mut self, bind: Bind<'_>) -> Result<BindComplete, Fault> {
         let name = bind.portal;
         self.portals.vacate(name)?;
-        let Statement { mut query, ref parameter_types } = *self.statements.get(bind.statement)?;
+        let Statement { command, parameter_types } = self.statements.get(bind.statement)?;
         let (supplied, required) = (bind.parameters.len(), parameter_types.len());
         if supplied != required {
             let message = format!("Bind supplies {supplied} parameters, but the statement requires {required}");
             return Err(Fault::new(fault::PROTOCOL_VIOLATION, message));
         }
         let mut parameters = bind.parameters.iter().zip(formats(bind.parameter_formats, supplied, "parameters")?);
-        if let (Some(Query::Orders(limit @ Limit::Parameter)), Some((value, format))) = (&mut query, parameters.next())
-        {
-            *limit = Limit::Rows(read_limit(value, format, parameter_types[0])?);
-        }
-        let formats = match query {
-            Some(query) => formats(bind.result_formats, query.columns().len(), "columns")?.collect(),
-            None => Formats::TEXT,
-        };
-        self.portals.insert(name, Portal::new(query, formats), 0)?;
+        let parameter = parameters.next().filter(|_| command.has_parameter());
+        let limit = parameter.map(|(value, format)| read_limit(value, format, parameter_types[0])).transpose()?;
+        let portal = command.bind(|plan| {
+            plan.bind(limit, &formats(bind.result_formats, plan.column_count(), "columns")?.collect::<Vec<_>>())
+        })?;
+        self.portals.insert(name, portal, 0)?;
         Ok(BindComplete)
     }
 
@@ -138,10 +154,11 @@ impl Session {
         match target {
             Target::Statement => {
                 let statement = self.statements.get(name)?;
+                let portal = statement.command.bind(|plan| plan.bind(Some(0), &[]))?;
                 out.feed(ParameterDescription { parameter_types: List::new(&statement.parameter_types) }).await?;
-                Ok(describe(statement.query, Formats::TEXT, out).await?)
+                portal.describe(out).await
             }
-            Target::Portal => Ok(self.portals.get(name)?.describe(out).await?),
+            Target::Portal => self.portals.get(name)?.describe(out).await,
             _ => Err(Fault::new(fault::PROTOCOL_VIOLATION, "Describe names neither a statement nor a portal")),
         }
     }
@@ -156,45 +173,54 @@ impl Session {
     }
 }
 
-/// `None` for the empty query.
-fn recognize(sql: Str<'_>) -> Result<Option<Query>, Fault> {
-    match Query::parse(sql.as_bytes(), "$1") {
-        None if !query::statement(sql.as_bytes()).is_empty() => {
-            Err(Fault::new(fault::FEATURE_NOT_SUPPORTED, query::SUPPORTED))
+impl<P: Plan> Command<P> {
+    fn has_parameter(&self) -> bool {
+        matches!(self, Self::Select(plan) if plan.has_parameter())
+    }
+
+    fn bind(&self, bind: impl FnOnce(&P) -> Result<P::Portal, Fault>) -> Result<Command<P::Portal>, Fault> {
+        Ok(match self {
+            Self::Empty => Command::Empty,
+            Self::Begin => Command::Begin,
+            Self::End(tag) => Command::End(tag),
+            Self::Select(plan) => Command::Select(bind(plan)?),
+        })
+    }
+}
+
+impl<P: Portal> Command<P> {
+    async fn describe(&self, connection: &mut Connection) -> Result<(), Fault> {
+        match self {
+            Self::Select(portal) => Ok(portal.describe(connection).await?),
+            _ => Ok(connection.feed(NoData).await?),
         }
-        query => Ok(query),
     }
-}
 
-/// The format of each of `count` parameters or columns.
-fn formats(list: List<'_, Format>, count: usize, of: &'static str) -> Result<impl Iterator<Item = Format>, Fault> {
-    if let Some(Format(code)) = list.iter().find(|format| ![Format::TEXT, Format::BINARY].contains(format)) {
-        return Err(Fault::new(fault::INVALID_PARAMETER_VALUE, format!("unsupported format code {code}")));
-    }
-    let mismatch =
-        || Fault::new(fault::PROTOCOL_VIOLATION, format!("Bind has {} formats for {count} {of}", list.len()));
-    Format::expand(list, count).ok_or_else(mismatch)
-}
-
-fn read_limit(value: Option<&[u8]>, format: Format, type_oid: u32) -> Result<u64, Fault> {
-    let invalid = || Fault::new(fault::INVALID_ROW_COUNT_IN_LIMIT, "the limit must not be negative or NULL");
-    let value = value.ok_or_else(invalid)?;
-    let limit = match type_oid {
-        oid if oid == Type::INT2.oid => read::<i16>(value, format).map(i64::from),
-        oid if oid == Type::INT4.oid => read::<i32>(value, format).map(i64::from),
-        _ => read::<i64>(value, format),
-    };
-    let sqlstate =
-        if format == Format::TEXT { fault::INVALID_TEXT_REPRESENTATION } else { fault::INVALID_BINARY_REPRESENTATION };
-    limit.map_err(|error| Fault::new(sqlstate, format!("parameter $1: {error}")))?.try_into().map_err(|_| invalid())
-}
-
-fn read<'a, T: DecodeValue<'a, Text> + DecodeValue<'a, Binary>>(
-    value: &'a [u8],
-    format: Format,
-) -> Result<T, DecodeError> {
-    match format {
-        Format::TEXT => DecodeValue::<Text>::decode_value(value),
-        _ => DecodeValue::<Binary>::decode_value(value),
+    async fn execute(
+        &mut self,
+        max_rows: Option<NonZeroU32>,
+        status: &mut TransactionStatus,
+        connection: &mut Connection,
+    ) -> Result<(), Fault> {
+        let tag = match self {
+            Self::Empty => return Ok(connection.feed(EmptyQueryResponse).await?),
+            Self::Begin => {
+                *status = TransactionStatus::InTransaction;
+                "BEGIN"
+            }
+            Self::End(tag) => {
+                *status = TransactionStatus::Idle;
+                *tag
+            }
+            Self::Select(portal) => {
+                let max_rows = max_rows.map_or(u64::MAX, |max_rows| max_rows.get().into());
+                let count = portal.send_rows(max_rows, connection).await?;
+                if count == max_rows {
+                    return Ok(connection.feed(PortalSuspended).await?);
+                }
+                &format!("SELECT {count}")
+            }
+        };
+        Ok(connection.feed(CommandComplete::new(tag)).await?)
     }
 }

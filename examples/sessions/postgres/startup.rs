@@ -9,8 +9,8 @@ use protoenc_postgres::{
     ParameterStatus, ProtocolVersion, ReadyForQuery, SslResponse, StartupMessage,
 };
 
-use crate::Connection;
-use crate::fault::Fault;
+use super::Connection;
+use super::fault::Fault;
 
 /// The settings that drivers look for.
 const SETTINGS: [ParameterStatus<'static>; 7] = [

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use protoenc_postgres::Str;
 
-use crate::fault::{self, Fault};
+use super::fault::{self, Fault};
 
 /// PostgreSQL too tells names apart by no more bytes than this.
 const NAME_LEN: usize = 63;
