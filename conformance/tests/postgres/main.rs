@@ -10,5 +10,6 @@ mod proxy;
 mod replay;
 mod server;
 mod spellings;
+mod sql;
 mod values;
 mod wire;

@@ -14,10 +14,10 @@ const XID8: Type = Type { oid: 5069, size: 8 };
 /// White space, and what only looks like it.
 const SPACES: [&str; 11] = [" ", "  ", "\t", "\n", "\x0b", "\x0c", "\r", "\x08", "\x0e", "\u{a0}", "\0"];
 
-type Spellings = BTreeSet<Vec<u8>>;
+pub type Spellings = BTreeSet<Vec<u8>>;
 
 /// What the server makes of each spelling, in binary format.
-fn ask(client: &mut Client, data_type: Type, format: Format, spellings: &[&Vec<u8>]) -> Vec<Option<Vec<u8>>> {
+pub fn ask(client: &mut Client, data_type: Type, format: Format, spellings: &[&Vec<u8>]) -> Vec<Option<Vec<u8>>> {
     assert_eq!(client.send(parse("", "select $1", &[data_type.oid])).send(SyncMessage).replies()[0], "ParseComplete");
     let (formats, mut values) = ([format], Vec::new());
     for batch in spellings.chunks(100) {
@@ -64,7 +64,7 @@ where
 }
 
 /// Each word, bare and with a space at each place; and random strings of up to five pieces.
-fn generate(words: impl IntoIterator<Item: AsRef<str>>, pieces: &[&str]) -> Spellings {
+pub fn generate(words: impl IntoIterator<Item: AsRef<str>>, pieces: &[&str]) -> Spellings {
     let (mut random, mut spellings) = (seeded(), Spellings::new());
     for word in words {
         let word = word.as_ref().as_bytes();

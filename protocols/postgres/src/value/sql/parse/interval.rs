@@ -104,6 +104,18 @@ impl Sum {
         Ok(())
     }
 
+    /// Outside ISO 8601, a fraction of a second stands for the smaller units.
+    fn add_field(&mut self, amount: Amount<'_>, unit: Unit) -> Parsed<()> {
+        if matches!(unit, Unit::Second) && !amount.fraction.is_empty() {
+            self.claim_subseconds()?;
+        }
+        self.add(amount, unit)
+    }
+
+    fn claim_subseconds(&mut self) -> Parsed<()> {
+        self.claim(Unit::Millisecond).and(self.claim(Unit::Microsecond))
+    }
+
     fn claim(&mut self, unit: Unit) -> Parsed<()> {
         let is_new = self.units & 1 << unit as u16 == 0;
         self.units |= 1 << unit as u16;
@@ -115,7 +127,7 @@ impl Sum {
         self.add(hours.integer()?, Unit::Hour)?;
         self.add(hours.part(60, text)?.integer()?, Unit::Minute)?;
         if text.byte(b':') { self.add(hours.part(60, text)?, Unit::Second) } else { self.claim(Unit::Second) }?;
-        self.claim(Unit::Millisecond).and(self.claim(Unit::Microsecond))
+        self.claim_subseconds()
     }
 
     fn finish(self, sign: i128) -> Parsed<Interval> {
@@ -142,54 +154,67 @@ fn iso_8601(text: &mut Scanner<'_>) -> Parsed<Interval> {
     sum.finish(1)
 }
 
+/// The unit behind a number, with what sets it off from the next field.
+fn unit(text: &mut Scanner<'_>) -> Option<Unit> {
+    let mut ahead = *text;
+    ahead.spaces();
+    // As in `1h30m`.
+    let is_joined = matches!(ahead.0, [b'y' | b'd' | b'h' | b'm' | b's', b'0'..=b'9', ..]);
+    let (unit, _) = WORDS.iter().find(|(_, words)| ahead.word(words))?;
+    // Python puts a comma behind the days.
+    (is_joined || ahead.byte(b',') || ahead.spaces() || ahead.is_done()).then(|| {
+        *text = ahead;
+        *unit
+    })
+}
+
 /// `1 year -2 days +03:04:05`, `@ 1 year 2 secs ago` and `+1-2 -3 +4:05:06`.
 fn fields(text: &mut Scanner<'_>) -> Parsed<Interval> {
     let mut sum = Sum::default();
     // A number without a unit is days before a clock, and seconds at the end.
     let mut bare = None;
-    // In the style `sql_standard`, a lone minus in front is that of every field. In the others it is not.
-    let (mut has_lone_minus, mut count) = (false, 0);
+    let (mut has_clock, mut has_words, mut signed, mut unsigned) = (false, false, 0, 0);
     text.byte(b'@');
     text.spaces();
-    while text.peek().is_some() && text.signed_word(&["ago"]).is_none() {
-        let (start, sign) = (text.0, text.sign());
+    let starts_with_minus = text.peek() == Some(b'-');
+    while !has_clock && text.peek().is_some_and(|byte| !byte.is_ascii_alphabetic()) {
+        let sign = text.sign();
+        if sign.is_some() && text.peek() == Some(b'.') {
+            return Err(MALFORMED);
+        }
+        signed += u8::from(sign.is_some());
+        unsigned += u8::from(sign.is_none());
         let amount = Amount::read(sign == Some(true), text)?;
-        let (mut is_joined, mut has_word) = (false, false);
         if text.byte(b':') {
             bare.take().map_or(Ok(()), |days| sum.add(days, Unit::Day))?;
             sum.add_clock(amount, text)?;
+            has_clock = true;
         } else if bare.is_some() {
             return Err(MALFORMED);
         } else if text.byte(b'-') {
             sum.add(amount.integer()?, Unit::Year)?;
             sum.add(amount.part(12, text)?.integer()?, Unit::Month)?;
+        } else if let Some(unit) = unit(text) {
+            sum.add_field(amount, unit)?;
+            has_words = true;
+            text.spaces();
+            continue;
         } else {
-            let mut ahead = *text;
-            ahead.spaces();
-            match WORDS.iter().find(|(_, words)| ahead.word(words)) {
-                Some(&(unit, _)) => {
-                    sum.add(amount, unit)?;
-                    (*text, has_word) = (ahead, true);
-                    // As in `1h30m`, or with Python's comma behind the days.
-                    is_joined = text.peek().is_some_and(|byte| byte.is_ascii_digit()) || text.byte(b',');
-                }
-                None => bare = Some(amount),
-            }
+            bare = Some(amount);
         }
-        has_lone_minus = if count == 0 { start[0] == b'-' && !has_word } else { has_lone_minus && sign.is_none() };
-        count += 1;
-        if !(text.spaces() || is_joined || text.peek().is_none()) {
+        if !text.spaces() && !text.is_done() {
             return Err(MALFORMED);
         }
     }
-    if has_lone_minus && count > 1 {
-        return Err(ValueError("the minus may be that of one field or of all: give each field a sign"));
-    }
-    let is_ago = text.word(&["ago"]);
-    if !text.is_done() || is_ago && bare.is_some() {
+    let is_ago = bare.is_none() && text.word(&["ago"]);
+    if !text.is_done() {
         return Err(MALFORMED);
     }
-    bare.map_or(Ok(()), |seconds| sum.add(seconds, Unit::Second))?;
+    // The style `sql_standard` prints a lone minus for all fields. The others read it as that of the first.
+    if starts_with_minus && signed == 1 && unsigned > 0 && !has_words {
+        return Err(ValueError("the minus may be that of one field or of all: give each field a sign"));
+    }
+    bare.map_or(Ok(()), |seconds| sum.add_field(seconds, Unit::Second))?;
     sum.finish(if is_ago { -1 } else { 1 })
 }
 
