@@ -2,12 +2,14 @@
 //!
 //! `PROTOENC_POSTGRES_BIN` names a folder of PostgreSQL programs to use in place of the installed ones.
 
+mod copy;
 mod encoders;
 mod endings;
 mod limits;
 mod programs;
 mod proxy;
 mod replay;
+mod replication;
 mod server;
 mod spellings;
 mod sql;

@@ -67,6 +67,11 @@ pub struct Postgres {
 
 impl Postgres {
     pub fn start() -> Option<Self> {
+        Self::start_with(&[])
+    }
+
+    /// Each of the `settings` is like `wal_level=logical`.
+    pub fn start_with(settings: &[&str]) -> Option<Self> {
         let (initdb, postgres, pg_ctl) = (find("initdb")?, find("postgres")?, find("pg_ctl")?);
         let folder = ServerFolder::create();
         let command = |program| {
@@ -93,6 +98,7 @@ impl Postgres {
             let mut server = command(&postgres);
             server
                 .args(["-F", "-h", "127.0.0.1", "-k", "", "-p", &port.to_string()])
+                .args(settings.iter().flat_map(|setting| ["-c", setting]))
                 .stderr(File::create(&log).unwrap());
             let mut process = Process::spawn(&mut server);
             if process.wait_until(|| process::read_log(&log).contains("ready to accept connections")) {

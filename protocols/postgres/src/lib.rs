@@ -19,6 +19,7 @@ mod limits;
 mod message;
 mod notice;
 mod query;
+pub mod replication;
 mod row;
 mod server_error;
 #[path = "value/sql/mod.rs"]

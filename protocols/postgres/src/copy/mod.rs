@@ -62,7 +62,7 @@ impl CopyData<'_> {
     }
 }
 
-/// A [`CopyData`] whose payload has a layout: a part of a binary copy, a replication message, or
+/// A [`CopyData`] whose payload has a layout: a part of a binary copy, a [replication](crate::replication) message, or
 /// a tuple or a list of those.
 ///
 /// ```

@@ -4,12 +4,14 @@ mod captures;
 #[cfg(feature = "tokio")]
 mod codec;
 mod conversation;
+mod copy;
 mod debug;
 mod endings;
 mod faults;
 mod layouts;
 mod lazy;
 mod memory;
+mod replication;
 mod stalls;
 mod support;
 mod values;
