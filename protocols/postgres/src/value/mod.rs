@@ -7,6 +7,7 @@ mod cell;
 mod float;
 mod input;
 mod number;
+pub(crate) mod sql;
 mod typed;
 mod verbatim;
 mod wrapper;

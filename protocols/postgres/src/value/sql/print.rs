@@ -97,7 +97,7 @@ macro_rules! printed {
             #[inline]
             fn value_len(&self) -> Result<usize, protoenc::EncodeError> {
                 $(self.$check()?;)?
-                let mut count = $crate::sql::print::Count(0);
+                let mut count = $crate::value::sql::print::Count(0);
                 self.print(&mut count).map(|()| count.0)
             }
 
@@ -111,7 +111,7 @@ macro_rules! printed {
         /// As in text format.
         impl std::fmt::Display for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                $crate::sql::print::display(f, &|text| self.print(text))
+                $crate::value::sql::print::display(f, &|text| self.print(text))
             }
         }
 

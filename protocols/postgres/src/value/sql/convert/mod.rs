@@ -31,8 +31,8 @@ macro_rules! conversions {
 /// Makes `$type` a value that is written as `$sql`. `$convert` takes a reference and gives a `Result`.
 macro_rules! encode_as {
     ([$($generics:tt)*] $type:ty => $sql:ty, $convert:expr) => {
-        $crate::sql::convert::encode_as!($crate::Text, [$($generics)*] $type => $sql, $convert);
-        $crate::sql::convert::encode_as!($crate::Binary, [$($generics)*] $type => $sql, $convert);
+        $crate::value::sql::convert::encode_as!($crate::Text, [$($generics)*] $type => $sql, $convert);
+        $crate::value::sql::convert::encode_as!($crate::Binary, [$($generics)*] $type => $sql, $convert);
 
         impl<$($generics)*> $crate::Typed for $type {
             const TYPE: $crate::Type = <$sql as $crate::Typed>::TYPE;
@@ -65,8 +65,8 @@ macro_rules! encode_as {
 /// Makes `$type` a value that is read as `$sql`, and converted with `TryFrom`.
 macro_rules! decode_as {
     ($type:ty => $sql:ty) => {
-        $crate::sql::convert::decode_as!($crate::Text, $type => $sql);
-        $crate::sql::convert::decode_as!($crate::Binary, $type => $sql);
+        $crate::value::sql::convert::decode_as!($crate::Text, $type => $sql);
+        $crate::value::sql::convert::decode_as!($crate::Binary, $type => $sql);
     };
     ($format:ty, $type:ty => $sql:ty) => {
         impl $crate::DecodeValue<'_, $format> for $type {
@@ -82,10 +82,10 @@ macro_rules! decode_as {
 /// Both directions, for `Copy` types with `TryFrom` both ways.
 macro_rules! values {
     ($($type:ty => $sql:ty;)*) => {$(
-        $crate::sql::convert::encode_as!([] $type => $sql, |value: &$type| {
+        $crate::value::sql::convert::encode_as!([] $type => $sql, |value: &$type| {
             <$sql>::try_from(*value).map_err($crate::ValueError::from)
         });
-        $crate::sql::convert::decode_as!($type => $sql);
+        $crate::value::sql::convert::decode_as!($type => $sql);
     )*};
 }
 
