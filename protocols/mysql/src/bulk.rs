@@ -138,9 +138,9 @@ struct Rows;
 
 type RowsContext<'a> = (CommandContext<'a>, bool);
 
-impl<'a> FieldEncode<Option<BulkRows<'_>>, RowsContext<'a>> for Rows {
-    fn encoded_len(rows: &Option<BulkRows<'_>>, (ctx, sends_types): RowsContext<'a>) -> Result<usize, EncodeError> {
-        let Some(rows) = rows else { return Ok(0) };
+impl Rows {
+    /// Returns how many values a row has.
+    fn check(rows: &BulkRows<'_>, (ctx, sends_types): RowsContext<'_>) -> Result<usize, EncodeError> {
         let width = rows.types().count();
         if width == 0 || rows.values().count() % width != 0 {
             return Err(EncodeError::custom("the values do not make whole rows"));
@@ -150,16 +150,27 @@ impl<'a> FieldEncode<Option<BulkRows<'_>>, RowsContext<'a>> for Rows {
         }) {
             return Err(EncodeError::custom("the types differ from the statement's"));
         }
+        Ok(width)
+    }
+}
+
+impl<'a> FieldEncode<Option<BulkRows<'_>>, RowsContext<'a>> for Rows {
+    const ONE_PASS: bool = true;
+
+    fn encoded_len(rows: &Option<BulkRows<'_>>, (ctx, sends_types): RowsContext<'a>) -> Result<usize, EncodeError> {
+        let Some(rows) = rows else { return Ok(0) };
+        let width = Self::check(rows, (ctx, sends_types))?;
         let types = if sends_types { 2 * width } else { 0 };
         rows.typed_values().try_fold(types, |len, (value_type, value)| sum(len, value.encoded_len_with(value_type)?))
     }
 
     fn encode(
         rows: &Option<BulkRows<'_>>,
-        (_, sends_types): RowsContext<'a>,
+        (ctx, sends_types): RowsContext<'a>,
         writer: &mut Writer<'_>,
     ) -> Result<(), EncodeError> {
         let Some(rows) = rows else { return Ok(()) };
+        Self::check(rows, (ctx, sends_types))?;
         if sends_types {
             for value_type in rows.types() {
                 writer.put(&match rows.values {

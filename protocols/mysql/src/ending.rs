@@ -110,6 +110,8 @@ impl<'de: 'a, 'a> FieldDecode<'de, &'a [u8], (u8, u16)> for ScrambleEnd {
 pub(crate) struct Name;
 
 impl<C> FieldEncode<&[u8], C> for Name {
+    const ONE_PASS: bool = true;
+
     #[inline]
     fn encoded_len(name: &&[u8], _: C) -> Result<usize, EncodeError> {
         if name.contains(&0) { Err(EncodeError::new(EncodeErrorKind::Ambiguous)) } else { Ok(name.len() + 1) }
@@ -117,6 +119,7 @@ impl<C> FieldEncode<&[u8], C> for Name {
 
     #[inline]
     fn encode(name: &&[u8], _: C, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        Self::encoded_len(name, ())?;
         writer.put_bytes(name)?;
         writer.put_u8(0)
     }
@@ -138,6 +141,8 @@ pub(crate) struct Attributes;
 struct SizedAttributes<'a>(#[wire(len = lenenc)] List<'a, ConnectAttribute<'a>>);
 
 impl<'a, C> FieldEncode<List<'a, ConnectAttribute<'a>>, C> for Attributes {
+    const ONE_PASS: bool = true;
+
     #[inline]
     fn encoded_len(list: &List<'a, ConnectAttribute<'a>>, _: C) -> Result<usize, EncodeError> {
         SizedAttributes(*list).encoded_len()

@@ -19,6 +19,7 @@ mod packet;
 mod parameters;
 mod response;
 mod row;
+mod server_error;
 mod session;
 mod statement;
 mod types;
@@ -43,11 +44,12 @@ pub use response::{
     Status,
 };
 pub use row::{BinaryIter, BinaryRow, BinaryValues, FromRow, LazyRow, Row, TextIter, TextRow, TextValues};
+pub use server_error::ServerError;
 pub use session::StateChange;
 pub use statement::{Execute, ExecuteFlags, LAST_STATEMENT, PrepareOk, StatementContext};
 pub use types::{ColumnType, ValueType};
 pub use value::{
-    Binary, Bits, Date, DateTime, Decimal, FromValue, Text, Time, ToValue, Value, ValueWriter, WriteValue,
+    Binary, Bits, Date, DateTime, Decimal, FromValue, PaddedTime, Text, Time, ToValue, Value, ValueWriter, WriteValue,
 };
 
 /// What [`row!`] names. Not public API.

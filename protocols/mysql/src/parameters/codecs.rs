@@ -15,18 +15,28 @@ struct AttributeCount(#[wire(repr = lenenc, magic_after = b"\x01")] usize);
 /// The attributes of a `COM_QUERY`.
 pub(crate) struct QueryAttributes;
 
-impl<C> FieldEncode<Parameters<'_>, C> for QueryAttributes {
-    fn encoded_len(attributes: &Parameters<'_>, _: C) -> Result<usize, EncodeError> {
+impl QueryAttributes {
+    fn check(attributes: &Parameters<'_>) -> Result<(), EncodeError> {
         if attributes.iter().any(|attribute| attribute.value.is_none()) {
             return Err(EncodeError::custom("a query has no long data"));
         }
         if !attributes.sends_types && !attributes.is_empty() {
             return Err(EncodeError::custom(NO_TYPES));
         }
+        Ok(())
+    }
+}
+
+impl<C> FieldEncode<Parameters<'_>, C> for QueryAttributes {
+    const ONE_PASS: bool = true;
+
+    fn encoded_len(attributes: &Parameters<'_>, _: C) -> Result<usize, EncodeError> {
+        Self::check(attributes)?;
         sum(AttributeCount(attributes.len()).encoded_len()?, attributes.encoded_len(true)?)
     }
 
     fn encode(attributes: &Parameters<'_>, _: C, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        Self::check(attributes)?;
         writer.put(&AttributeCount(attributes.len()))?;
         attributes.encode(Capabilities::QUERY_ATTRIBUTES, writer)
     }
@@ -51,11 +61,11 @@ fn layout((ctx, flags): ExecuteContext<'_>, parameters: usize) -> (bool, bool) {
 }
 
 impl<'a> FieldEncode<Option<Parameters<'_>>, ExecuteContext<'a>> for ExecuteParameters {
+    const ONE_PASS: bool = true;
+
     fn encoded_len(parameters: &Option<Parameters<'_>>, ctx: ExecuteContext<'a>) -> Result<usize, EncodeError> {
         let Some(parameters) = parameters else { return Ok(0) };
-        if let Some(statement) = ctx.0.statement {
-            check(parameters, statement, layout(ctx, statement.parameters.into()).1)?;
-        }
+        check(parameters, ctx)?;
         let (named, counted) = layout(ctx, parameters.len());
         sum(if counted { Count(parameters.len()).encoded_len()? } else { 0 }, parameters.encoded_len(named)?)
     }
@@ -66,6 +76,7 @@ impl<'a> FieldEncode<Option<Parameters<'_>>, ExecuteContext<'a>> for ExecutePara
         writer: &mut Writer<'_>,
     ) -> Result<(), EncodeError> {
         let Some(parameters) = parameters else { return Ok(()) };
+        check(parameters, ctx)?;
         let (_, counted) = layout(ctx, parameters.len());
         if counted {
             writer.put(&Count(parameters.len()))?;
@@ -75,8 +86,10 @@ impl<'a> FieldEncode<Option<Parameters<'_>>, ExecuteContext<'a>> for ExecutePara
 }
 
 /// Refuses values that the server, knowing the statement, would read as something else.
-fn check(parameters: &Parameters<'_>, statement: StatementContext<'_>, counted: bool) -> Result<(), EncodeError> {
+fn check(parameters: &Parameters<'_>, ctx: ExecuteContext<'_>) -> Result<(), EncodeError> {
+    let Some(statement) = ctx.0.statement else { return Ok(()) };
     let (len, declared) = (parameters.len(), usize::from(statement.parameters));
+    let (_, counted) = layout(ctx, declared);
     if len < declared || len > declared && !counted {
         return Err(EncodeError::custom("the statement has another number of parameters"));
     }

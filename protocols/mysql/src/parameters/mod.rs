@@ -34,6 +34,13 @@ impl<'a> Parameter<'a> {
         Declaration { value_type: self.value_type, name: self.name }
     }
 
+    fn check_name(&self, sends_names: bool) -> Result<(), EncodeError> {
+        if sends_names || self.name.is_empty() {
+            return Ok(());
+        }
+        Err(EncodeError::custom("a name needs query attributes, and types to be sent"))
+    }
+
     /// The value, if it has bytes in this message.
     fn inline_value(&self) -> Option<Value<'a>> {
         self.value.filter(|value| !value.is_null())
@@ -87,13 +94,11 @@ impl<'a> Parameters<'a> {
         if self.is_empty() {
             return Ok(0);
         }
-        self.iter().try_fold(Nulls::len(self.len()) + 1, |len, parameter| {
-            if !(parameter.name.is_empty() || named && self.sends_types) {
-                return Err(EncodeError::custom("a name needs query attributes, and types to be sent"));
-            }
+        self.iter().enumerate().try_fold(Nulls::len(self.len()) + 1, |len, (index, parameter)| {
+            parameter.check_name(named && self.sends_types)?;
             let declaration = if self.sends_types { parameter.declaration().encoded_len_with(named)? } else { 0 };
-            let value = parameter.inline_value().map_or(Ok(0), |v| Binary::encoded_len(&v, parameter.value_type))?;
-            sum(sum(len, declaration)?, value)
+            let value = parameter.inline_value().map_or(Ok(0), |v| Binary::encoded_len(&v, parameter.value_type));
+            sum(sum(len, declaration)?, value.map_err(|error| error.at_index(index))?)
         })
     }
 
@@ -101,7 +106,7 @@ impl<'a> Parameters<'a> {
         if self.is_empty() {
             return Ok(());
         }
-        let bitmap = writer.written_mut().len();
+        let (named, bitmap) = (capabilities.contains(Capabilities::QUERY_ATTRIBUTES), writer.written_mut().len());
         writer.put_zeros(Nulls::len(self.len()))?;
         writer.put(&self.sends_types)?;
         if self.sends_types {
@@ -109,14 +114,16 @@ impl<'a> Parameters<'a> {
                 if let Source::Slice(_) = self.source {
                     value_type = value_type.as_parameter(capabilities);
                 }
-                let named = capabilities.contains(Capabilities::QUERY_ATTRIBUTES);
                 writer.put_with(named, &Declaration { value_type, name })?;
             }
         }
         for (index, parameter) in self.iter().enumerate() {
+            parameter.check_name(named && self.sends_types)?;
             match parameter.value {
                 Some(Value::Null) => Nulls::set(&mut writer.written_mut()[bitmap..], index),
-                Some(value) => Binary::encode(&value, parameter.value_type, writer)?,
+                Some(value) => {
+                    Binary::encode(&value, parameter.value_type, writer).map_err(|error| error.at_index(index))?
+                }
                 // PHP marks long data as NULL, and a proxy passes that on.
                 None if matches!(self.source, Source::Wire(wire) if Nulls::get(wire.nulls, index)) => {
                     Nulls::set(&mut writer.written_mut()[bitmap..], index);

@@ -4,7 +4,7 @@ mod binary;
 mod lazy;
 mod text;
 
-use protoenc::{DecodeError, EncodeError, Iter};
+use protoenc::{DecodeError, EncodeError, Iter, OnePassIter};
 
 pub use self::binary::{BinaryIter, BinaryRow, BinaryValues};
 pub use self::lazy::LazyRow;
@@ -16,7 +16,7 @@ const MISCOUNTED: &str = "the row does not have one value for each column";
 
 /// The values of one row, for a [`TextRow`] or a [`BinaryRow`].
 ///
-/// Slices, arrays, `Vec`s and [`Iter`]s of any [`ToValue`] type are rows, and so are decoded values.
+/// Slices, arrays, `Vec`s, [`Iter`]s and [`OnePassIter`]s of any [`ToValue`] type are rows, and so are decoded values.
 /// [`row!`](crate::row!) makes a struct one.
 pub trait Row {
     /// Whether going through the values changes nothing, even if it stops halfway. If so, a row that fits its output's
@@ -204,6 +204,7 @@ rows! {
     [T: ToValue, const N: usize] [T; N], true => |array| array;
     [T: ToValue] Vec<T>, true => |vec| vec;
     [I: IntoIterator<Item: ToValue> + Clone] Iter<I>, false => |iter| iter.0.clone();
+    [I: IntoIterator<Item: ToValue> + Clone] OnePassIter<I>, true => |iter| iter.0.clone();
     [] TextValues<'_>, true => |values| values;
     [] BinaryValues<'_>, true => |values| values;
 }

@@ -6,7 +6,7 @@ use protoenc::{
 
 use super::string::{self, LengthEncoded};
 use super::temporal::{BinaryDateTime, BinaryTime};
-use super::{DateTime, FromValue, ToValue, Value, complaint, computed};
+use super::{DateTime, FromValue, ToValue, Value, WriteValue, complaint, computed};
 use crate::{ColumnType, ValueType};
 
 /// The field codec for one value in the binary format, of any type that is [`ToValue`] or [`FromValue`]. Its context
@@ -126,6 +126,24 @@ fn spell(value: Value<'_>, form: Form, scratch: &mut Scratch) -> Result<usize, E
     }
 }
 
+/// What a computed value gives for a type that is no string.
+#[inline(never)]
+fn spell_computed(value: &dyn WriteValue, value_type: ValueType, scratch: &mut Scratch) -> Result<usize, EncodeError> {
+    let (bits, is_negative) = match value.binary_value() {
+        Some(Value::Int(number)) => (number as u64, number < 0),
+        Some(Value::UInt(number)) => (number, false),
+        Some(Value::Double(number)) if value_type.column_type == ColumnType::DOUBLE => {
+            scratch[..8].copy_from_slice(&number.to_le_bytes());
+            return Ok(8);
+        }
+        Some(other) => return spell(other, Form::of(value_type), scratch),
+        // A value that refuses to be written knows better what is wrong.
+        None => return computed::encoded_len(value).and(Err(EncodeError::custom(WRONG_TYPE))),
+    };
+    scratch[..8].copy_from_slice(&bits.to_le_bytes());
+    width_for(bits, is_negative, value_type)
+}
+
 const WRONG_TYPE: &str = "the value is not of the declared type";
 
 impl<T: ToValue + ?Sized> FieldEncode<T, ValueType> for Binary {
@@ -139,6 +157,7 @@ impl<T: ToValue + ?Sized> FieldEncode<T, ValueType> for Binary {
             Value::Bytes(bytes) if Form::of(value_type) == Form::String => Ok(string::encoded_len(bytes)),
             Value::Double(_) if value_type.column_type == ColumnType::DOUBLE => Ok(8),
             Value::Computed(value) if Form::of(value_type) == Form::String => computed::encoded_len(value),
+            Value::Computed(value) => spell_computed(value, value_type, &mut Scratch::default()),
             other => spell(other, Form::of(value_type), &mut Scratch::default()),
         }
     }
@@ -155,7 +174,10 @@ impl<T: ToValue + ?Sized> FieldEncode<T, ValueType> for Binary {
             Value::Computed(value) if Form::of(value_type) == Form::String => computed::encode(value, writer),
             other => {
                 let mut scratch = Scratch::default();
-                let len = spell(other, Form::of(value_type), &mut scratch)?;
+                let len = match other {
+                    Value::Computed(value) => spell_computed(value, value_type, &mut scratch),
+                    _ => spell(other, Form::of(value_type), &mut scratch),
+                }?;
                 writer.put_bytes(&scratch[..len])
             }
         }

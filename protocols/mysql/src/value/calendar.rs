@@ -20,7 +20,7 @@ impl Date {
     /// use protoenc_mysql::Date;
     ///
     /// assert_eq!(Date::from_unix_days(-1), Some(Date { year: 1969, month: 12, day: 31 }));
-    /// assert_eq!(Date::default().to_unix_days(), None);
+    /// assert_eq!(Date::default().unix_days(), None);
     /// ```
     #[inline]
     pub fn from_unix_days(days: i64) -> Option<Self> {
@@ -30,7 +30,7 @@ impl Date {
 
     /// The days since 1970-01-01, or `None` if there is no such date, as with a zero month or day.
     #[inline]
-    pub fn to_unix_days(self) -> Option<i64> {
+    pub fn unix_days(self) -> Option<i64> {
         days_from_civil(self.year.into(), self.month, self.day).filter(|days| DAYS.contains(days))
     }
 }
@@ -43,7 +43,7 @@ impl DateTime {
     ///
     /// let moment = DateTime::from_unix_micros(-1).unwrap();
     /// assert_eq!(moment.to_string(), "1969-12-31 23:59:59.999999");
-    /// assert_eq!(moment.to_unix_micros(), Some(-1));
+    /// assert_eq!(moment.unix_micros(), Some(-1));
     /// ```
     #[inline]
     pub fn from_unix_micros(micros: i64) -> Option<Self> {
@@ -55,8 +55,8 @@ impl DateTime {
     /// The microseconds since 1970 began, or `None` if there is no such date or time of day. Without a
     /// [`zone_offset`](Self::zone_offset) it is taken to be in UTC.
     #[inline]
-    pub fn to_unix_micros(self) -> Option<i64> {
-        let local = self.date.to_unix_days()? * DAY + micros(self.hour, self.minute, self.second, self.microsecond)?;
+    pub fn unix_micros(self) -> Option<i64> {
+        let local = self.date.unix_days()? * DAY + clock_micros(self.hour, self.minute, self.second, self.microsecond)?;
         Some(local - i64::from(self.zone_offset.unwrap_or(0)) * 60 * SECOND)
     }
 }
@@ -70,7 +70,7 @@ impl Time {
     ///
     /// let time = Time::from_micros(-90_000_500_000).unwrap();
     /// assert_eq!(time.to_string(), "-25:00:00.500000");
-    /// assert_eq!(time.to_micros(), Some(-90_000_500_000));
+    /// assert_eq!(time.micros(), Some(-90_000_500_000));
     /// ```
     #[inline]
     pub fn from_micros(micros: i64) -> Option<Self> {
@@ -81,8 +81,8 @@ impl Time {
 
     /// The span in microseconds, or `None` if a field is out of its range or the span is too long for an `i64`.
     #[inline]
-    pub fn to_micros(self) -> Option<i64> {
-        let rest = micros(self.hours, self.minutes, self.seconds, self.microseconds)?;
+    pub fn micros(self) -> Option<i64> {
+        let rest = clock_micros(self.hours, self.minutes, self.seconds, self.microseconds)?;
         let span = i64::from(self.days).checked_mul(DAY)?.checked_add(rest)?;
         Some(if self.negative { -span } else { span })
     }
@@ -96,7 +96,7 @@ fn clock(micros: u64) -> (u8, u8, u8, u32) {
 }
 
 #[inline]
-fn micros(hours: u8, minutes: u8, seconds: u8, microseconds: u32) -> Option<i64> {
+fn clock_micros(hours: u8, minutes: u8, seconds: u8, microseconds: u32) -> Option<i64> {
     let is_valid = hours < 24 && minutes < 60 && seconds < 60 && i64::from(microseconds) < SECOND;
     let seconds = (i64::from(hours) * 60 + i64::from(minutes)) * 60 + i64::from(seconds);
     is_valid.then(|| seconds * SECOND + i64::from(microseconds))

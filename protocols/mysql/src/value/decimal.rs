@@ -129,7 +129,7 @@ impl Decimal {
     }
 
     #[inline]
-    fn text(&self) -> &[u8] {
+    pub(super) fn text(&self) -> &[u8] {
         &self.text[..self.len.into()]
     }
 

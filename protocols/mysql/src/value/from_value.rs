@@ -4,7 +4,7 @@ use std::str::{self, FromStr};
 
 use protoenc::{DecodeError, DecodeErrorKind};
 
-use super::{Date, DateTime, Decimal, Time, Value, parse};
+use super::{Date, DateTime, Decimal, Time, Value, WriteValue, computed, parse};
 use crate::{ColumnType, ValueType};
 
 /// A type that can be made from a value in either format.
@@ -61,6 +61,17 @@ fn wrong_kind(value: Value<'_>) -> DecodeError {
     DecodeError::custom(if value.is_null() { "the value is NULL" } else { "the value is of another type" })
 }
 
+/// Reads what a computed value writes, for a value that has not crossed the wire.
+#[cold]
+pub(super) fn from_computed<T: for<'a> FromValue<'a>>(value: &dyn WriteValue) -> Result<T, DecodeError> {
+    T::from_value(Value::Bytes(&written(value)?))
+}
+
+#[cold]
+fn written(value: &dyn WriteValue) -> Result<Vec<u8>, DecodeError> {
+    computed::to_vec(value).map_err(DecodeError::custom_owned)
+}
+
 fn out_of_range() -> DecodeError {
     DecodeError::new(DecodeErrorKind::OutOfRange)
 }
@@ -85,6 +96,7 @@ fn rarer_integer(value: Value<'_>) -> Result<i128, DecodeError> {
         Value::Double(number) if number.fract() == 0.0 => Ok(number as i128),
         Value::Float(_) | Value::Double(_) => Err(DecodeError::custom("the value is not a whole number")),
         Value::Bytes(text) => parsed(parse::whole_number(text)),
+        Value::Computed(value) => parsed(parse::whole_number(&written(value)?)),
         _ => Err(wrong_kind(value)),
     }
 }
@@ -159,6 +171,7 @@ macro_rules! floats {
                             (number.is_finite() || !text.iter().any(u8::is_ascii_digit)).then_some(number)
                         }
                         Value::Double(number) => Some(number as $type).filter(|&near| f64::from(near) == number),
+                        Value::Computed(value) => return from_computed(value),
                         _ => {
                             let number = rarer_integer(value)?;
                             Some(number as $type).filter(|&near| near as i128 == number)
@@ -194,6 +207,7 @@ impl FromValue<'_> for Decimal {
             Value::Bytes(text) => Self::parse(text),
             Value::Float(number) => float(zmij::Buffer::new().format(number)),
             Value::Double(number) => float(zmij::Buffer::new().format(number)),
+            Value::Computed(value) => from_computed(value),
             _ => rarer_integer(value).map(|number| Self::new(number, 0)),
         }
     }
@@ -221,6 +235,7 @@ from_value! {
     }
     Vec<u8> {
         Value::Bytes(bytes) => Ok(bytes.to_vec()),
+        Value::Computed(value) => written(value),
     }
     &'a str where 'a {
         Value::Bytes(text) => str::from_utf8(text).map_err(|_| DecodeError::new(DecodeErrorKind::InvalidUtf8)),
@@ -229,15 +244,18 @@ from_value! {
         Value::Date(date) => Ok(date),
         Value::DateTime(moment) => only_date(moment),
         Value::Bytes(text) => only_date(parsed(parse::date_time(text))?),
+        Value::Computed(value) => from_computed(value),
     }
     DateTime {
         Value::Date(date) => Ok(date.into()),
         Value::DateTime(moment) => Ok(moment),
         Value::Bytes(text) => parsed(parse::date_time(text)),
+        Value::Computed(value) => from_computed(value),
     }
     Time {
         Value::Time(time) => Ok(time),
         Value::Bytes(text) => parsed(parse::time(text)),
+        Value::Computed(value) => from_computed(value),
     }
 }
 
@@ -249,7 +267,10 @@ fn only_date(moment: DateTime) -> Result<Date, DecodeError> {
 impl FromValue<'_> for String {
     #[inline]
     fn from_value(value: Value<'_>) -> Result<Self, DecodeError> {
-        <&str>::from_value(value).map(str::to_owned)
+        match value {
+            Value::Computed(value) => from_computed(value),
+            _ => <&str>::from_value(value).map(str::to_owned),
+        }
     }
 }
 

@@ -5,10 +5,12 @@ mod calendar;
 mod computed;
 mod decimal;
 mod float;
+mod foreign;
 mod from_value;
 mod parse;
 pub(crate) mod string;
 mod temporal;
+mod temporal_text;
 mod text;
 mod to_value;
 
@@ -23,6 +25,7 @@ pub use computed::{ValueWriter, WriteValue};
 pub use decimal::Decimal;
 pub use from_value::{Bits, FromValue};
 pub use temporal::{Date, DateTime, Time};
+pub use temporal_text::PaddedTime;
 pub use text::Text;
 pub use to_value::ToValue;
 

@@ -1,12 +1,9 @@
 //! The text format: every value is a length-encoded string, or the byte for NULL.
 
-use std::fmt::Display;
-use std::io::Write;
-
-use protoenc::{DecodeError, EncodeError, EncodeErrorKind, FieldDecode, FieldEncode, Reader, WireEncode, Writer};
+use protoenc::{DecodeError, EncodeError, FieldDecode, FieldEncode, Reader, WireEncode, Writer};
 
 use super::string::{self, LengthEncoded, NULL};
-use super::{FromValue, ToValue, Value, complaint, computed, float};
+use super::{FromValue, ToValue, Value, complaint, computed, float, temporal_text};
 
 /// The field codec for one value in the text format, of any type that is [`ToValue`] or [`FromValue`].
 ///
@@ -60,26 +57,15 @@ impl Scratch {
             Value::Double(number) if number.is_finite() => {
                 (self.float.format_finite(number), (1e-4..1e15).contains(&number.abs()) || number == 0.0)
             }
-            Value::Date(date) => return self.temporal(&date, 0),
-            Value::DateTime(moment) => return self.temporal(&moment, moment.microsecond),
-            Value::Time(time) => return self.temporal(&time, time.microseconds),
+            Value::Date(date) => return temporal_text::date(date, self.rarer.insert([0; 64])),
+            Value::DateTime(moment) => return temporal_text::date_time(moment, self.rarer.insert([0; 64])),
+            Value::Time(time) => return temporal_text::time(time, self.rarer.insert([0; 64])),
             _ => return Err(EncodeError::custom("SQL has no NaN and no infinity")),
         };
         if !is_plain {
             return Ok(float::respell(text, self.rarer.insert([0; 64])));
         }
         Ok(text.as_bytes().strip_suffix(b".0").unwrap_or(text.as_bytes()))
-    }
-
-    fn temporal(&mut self, value: &dyn Display, microseconds: u32) -> Result<&[u8], EncodeError> {
-        let buffer = self.rarer.insert([0; 64]);
-        let mut unused = &mut buffer[..];
-        // A seventh digit would make the fraction ten times smaller.
-        if microseconds > 999_999 || write!(unused, "{value}").is_err() {
-            return Err(EncodeError::new(EncodeErrorKind::OutOfRange));
-        }
-        let unused = unused.len();
-        Ok(&buffer[..buffer.len() - unused])
     }
 }
 
