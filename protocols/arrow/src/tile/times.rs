@@ -1,0 +1,97 @@
+//! Dates and times as text, in the years that have four digits.
+
+use std::ops::Range;
+
+use protoenc::__plumbing::civil_from_days;
+
+use super::digits::{Digits, ZEROS};
+use super::{Late, Tile, prefix, put};
+use crate::cell::{MICROS_IN_DAY, MICROS_IN_SECOND};
+
+/// The years 1 to 9999, from 1970.
+pub(crate) const DAYS: Range<i64> = -719_162..2_932_897;
+pub(crate) const MICROS: Range<i64> = DAYS.start * MICROS_IN_DAY..DAYS.end * MICROS_IN_DAY;
+
+/// The latest time whose hours have two digits.
+pub(crate) const UNDER_100_HOURS: i64 = 100 * 3600 * MICROS_IN_SECOND - 1;
+
+/// How a time of day ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    /// The digits of the fraction that are kept even if they are zeros.
+    pub(crate) decimals: u8,
+    /// Whether `+00` follows.
+    pub(crate) has_zone: bool,
+}
+
+impl Tile {
+    pub(crate) fn dates<const P: usize>(&mut self, days: &[i64]) -> Late {
+        let digits = Digits::new(days, |day| [date_group(day.clamp(DAYS.start, DAYS.end - 1))]);
+        self.append::<16, _>(days.iter().zip(&digits.0), |(day, &[date]), room| {
+            put_date(&mut room[P..], date);
+            prefix::<P>(room, 10).filter(|_| DAYS.contains(day))
+        })
+    }
+
+    /// Times up to `latest`, which is below 100 hours.
+    pub(crate) fn times<const P: usize>(&mut self, micros: &[i64], latest: i64, clock: Clock) -> Late {
+        let digits = Digits::new(micros, |micros| clock_groups(micros.clamp(0, latest) as u64));
+        self.append::<32, _>(micros.iter().zip(&digits.0), |(micros, &[time, fraction]), room| {
+            let len = clock.put(&mut room[P..], time, fraction);
+            prefix::<P>(room, len).filter(|_| (0..=latest).contains(micros))
+        })
+    }
+
+    pub(crate) fn timestamps<const P: usize>(&mut self, micros: &[i64], clock: Clock) -> Late {
+        let digits = Digits::new(micros, |micros| {
+            let since_year_1 = (micros.clamp(MICROS.start, MICROS.end - 1) - MICROS.start) as u64;
+            let [time, fraction] = clock_groups(since_year_1 % MICROS_IN_DAY as u64);
+            [date_group((since_year_1 / MICROS_IN_DAY as u64) as i64 + DAYS.start), time, fraction]
+        });
+        self.append::<48, _>(micros.iter().zip(&digits.0), |(micros, &[date, time, fraction]), room| {
+            put_date(&mut room[P..], date);
+            room[P + 10] = b' ';
+            let len = 11 + clock.put(&mut room[P + 11..], time, fraction);
+            prefix::<P>(room, len).filter(|_| MICROS.contains(micros))
+        })
+    }
+}
+
+/// `YYYYMMDD`.
+#[inline(always)]
+fn date_group(days: i64) -> u32 {
+    let (year, month, day) = civil_from_days(days);
+    year as u32 * 10_000 + u32::from(month) * 100 + u32::from(day)
+}
+
+/// `HHMMSS`, and the microseconds.
+#[inline(always)]
+fn clock_groups(micros: u64) -> [u32; 2] {
+    let seconds = (micros / MICROS_IN_SECOND as u64) as u32;
+    // Each minute counts as 100, not 60, and each hour as 10,000, not 6,000.
+    [seconds + seconds / 60 * 40 + seconds / 3600 * 4000, (micros % MICROS_IN_SECOND as u64) as u32]
+}
+
+#[inline(always)]
+fn put_date(room: &mut [u8], date: [u8; 8]) {
+    let word = u64::from_le_bytes(date);
+    let dashes = u64::from_le_bytes(*b"\0\0\0\0-\0\0-");
+    put(room, 0, (word & 0xffff_ffff | (word & 0xffff << 32) << 8 | dashes).to_le_bytes());
+    put(room, 8, [date[6], date[7]]);
+}
+
+impl Clock {
+    #[inline(always)]
+    fn put(self, room: &mut [u8], time: [u8; 8], fraction: [u8; 8]) -> usize {
+        let (time, fraction) = (u64::from_le_bytes(time), u64::from_le_bytes(fraction));
+        let colons = u64::from_le_bytes(*b"\0\0:\0\0:\0\0");
+        put(room, 0, (time >> 16 & 0xffff | (time & 0xffff << 32) >> 8 | time & 0xffff << 48 | colons).to_le_bytes());
+        put(room, 8, (fraction >> 16 << 8 | u64::from(b'.')).to_le_bytes());
+        // The point is in the lowest byte, and goes if no digit stays. That is so for a fraction of zero.
+        let kept = (fraction ^ ZEROS) >> 8 | 1 << (8 * (self.decimals & 7));
+        let highest = (kept | 1).ilog2() as usize / 8;
+        let len = 8 + highest + usize::from(highest != 0);
+        put(room, len, *b"+00\0");
+        len + 3 * usize::from(self.has_zone)
+    }
+}
