@@ -14,7 +14,7 @@ use protoenc_benches::{Options, Outcome, Page, repository};
 fn main() {
     let options = Options::from_args();
     let outcomes = options.run(&workloads::all());
-    for direction in ["encode", "decode"] {
+    for direction in ["encode", "decode", "arrow"] {
         let part: Vec<&Outcome> =
             outcomes.iter().filter(|(name, _)| name.starts_with(direction)).map(|(_, outcome)| outcome).collect();
         if !part.is_empty() {

@@ -1,6 +1,7 @@
 //! One file a message: its data, and a function for each contender that is never inlined, so that profiles name it.
 
 mod adsb;
+mod arrow;
 mod bind;
 mod bit_fields;
 mod bulk;
@@ -38,6 +39,7 @@ const FILES: &[&[Plan]] = &[
     bit_fields::PLANS,
     adsb::PLANS,
     sps::PLANS,
+    arrow::PLANS,
 ];
 
 pub fn all() -> Vec<Plan> {
