@@ -212,7 +212,12 @@ impl<R: Row> FieldEncode<R, &[ValueType]> for AllBinary {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn encode(row: &R, types: &[ValueType], writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        writer.put_zeros(Nulls::len(types.len()))?;
+        // Up to 14 columns need no call to `memset`.
+        match Nulls::len(types.len()) {
+            1 => writer.put_u8(0),
+            2 => writer.put_array([0; 2]),
+            len => writer.put_zeros(len),
+        }?;
         visit_typed(
             row,
             types,

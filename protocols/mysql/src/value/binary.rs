@@ -117,31 +117,12 @@ fn spell(value: Value<'_>, form: Form, scratch: &mut Scratch) -> Result<usize, E
     }
     match (value, form) {
         (Value::Null, Form::Nothing) => Ok(0),
-        (Value::Float(number), Form::Float) => write::<_, [u8; 4]>(number.to_le_bytes(), scratch),
         (Value::Float(number), Form::Double) => write::<_, [u8; 8]>(f64::from(number).to_le_bytes(), scratch),
         (Value::Date(date), Form::Date | Form::DateTime) => write::<DateTime, BinaryDateTime>(date.into(), scratch),
         (Value::DateTime(moment), Form::Date | Form::DateTime) => write::<_, BinaryDateTime>(moment, scratch),
         (Value::Time(time), Form::Time) => write::<_, BinaryTime>(time, scratch),
         _ => Err(EncodeError::custom(WRONG_TYPE)),
     }
-}
-
-/// What a computed value gives for a type that is no string.
-#[inline(never)]
-fn spell_computed(value: &dyn WriteValue, value_type: ValueType, scratch: &mut Scratch) -> Result<usize, EncodeError> {
-    let (bits, is_negative) = match value.binary_value() {
-        Some(Value::Int(number)) => (number as u64, number < 0),
-        Some(Value::UInt(number)) => (number, false),
-        Some(Value::Double(number)) if value_type.column_type == ColumnType::DOUBLE => {
-            scratch[..8].copy_from_slice(&number.to_le_bytes());
-            return Ok(8);
-        }
-        Some(other) => return spell(other, Form::of(value_type), scratch),
-        // A value that refuses to be written knows better what is wrong.
-        None => return computed::encoded_len(value).and(Err(EncodeError::custom(WRONG_TYPE))),
-    };
-    scratch[..8].copy_from_slice(&bits.to_le_bytes());
-    width_for(bits, is_negative, value_type)
 }
 
 const WRONG_TYPE: &str = "the value is not of the declared type";
@@ -156,8 +137,8 @@ impl<T: ToValue + ?Sized> FieldEncode<T, ValueType> for Binary {
             Value::UInt(number) => width_for(number, false, value_type),
             Value::Bytes(bytes) if Form::of(value_type) == Form::String => Ok(string::encoded_len(bytes)),
             Value::Double(_) if value_type.column_type == ColumnType::DOUBLE => Ok(8),
-            Value::Computed(value) if Form::of(value_type) == Form::String => computed::encoded_len(value),
-            Value::Computed(value) => spell_computed(value, value_type, &mut Scratch::default()),
+            Value::Float(_) if value_type.column_type == ColumnType::FLOAT => Ok(4),
+            Value::Computed(value) => computed_len(value, value_type),
             other => spell(other, Form::of(value_type), &mut Scratch::default()),
         }
     }
@@ -171,16 +152,43 @@ impl<T: ToValue + ?Sized> FieldEncode<T, ValueType> for Binary {
             Value::Double(number) if value_type.column_type == ColumnType::DOUBLE => {
                 writer.put_array(number.to_le_bytes())
             }
-            Value::Computed(value) if Form::of(value_type) == Form::String => computed::encode(value, writer),
+            Value::Float(number) if value_type.column_type == ColumnType::FLOAT => {
+                writer.put_array(number.to_le_bytes())
+            }
+            Value::Computed(value) => put_computed(value, value_type, writer),
             other => {
                 let mut scratch = Scratch::default();
-                let len = match other {
-                    Value::Computed(value) => spell_computed(value, value_type, &mut scratch),
-                    _ => spell(other, Form::of(value_type), &mut scratch),
-                }?;
+                let len = spell(other, Form::of(value_type), &mut scratch)?;
                 writer.put_bytes(&scratch[..len])
             }
         }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn computed_len(value: &dyn WriteValue, value_type: ValueType) -> Result<usize, EncodeError> {
+    match Form::of(value_type) {
+        Form::String => computed::encoded_len(value),
+        _ => Binary::encoded_len(&binary_value(value)?, value_type),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn put_computed(value: &dyn WriteValue, value_type: ValueType, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    match Form::of(value_type) {
+        Form::String => computed::encode(value, writer),
+        _ => Binary::encode(&binary_value(value)?, value_type, writer),
+    }
+}
+
+/// What a computed value gives for a type that is no string.
+fn binary_value(value: &dyn WriteValue) -> Result<Value<'_>, EncodeError> {
+    match value.binary_value() {
+        // A value that refuses to be written knows better what is wrong.
+        None | Some(Value::Computed(_)) => computed::encoded_len(value).and(Err(EncodeError::custom(WRONG_TYPE))),
+        Some(plain) => Ok(plain),
     }
 }
 

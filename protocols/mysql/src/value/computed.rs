@@ -94,6 +94,7 @@ fn write(value: &dyn WriteValue, sink: &mut dyn FnMut(&[u8]) -> Result<(), Encod
 }
 
 /// The size of the value as a length-encoded string.
+#[cold]
 #[inline(never)]
 pub(super) fn encoded_len(value: &dyn WriteValue) -> Result<usize, EncodeError> {
     let mut len = 0;
@@ -102,6 +103,7 @@ pub(super) fn encoded_len(value: &dyn WriteValue) -> Result<usize, EncodeError> 
 }
 
 /// Writes the value behind a length of one byte, and moves it if its length turns out to need more.
+#[cold]
 #[inline(never)]
 pub(super) fn encode(value: &dyn WriteValue, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
     let start = writer.written_mut().len();

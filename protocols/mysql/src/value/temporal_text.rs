@@ -65,8 +65,8 @@ fn fraction(value: Value<'_>, decimals: u8) -> Result<[u8; 6], EncodeError> {
 fn padded<'a>(value: Value<'_>, decimals: u8, room: &'a mut Room) -> Result<&'a [u8], EncodeError> {
     let digits = fraction(value, decimals)?;
     let len = match value {
-        Value::DateTime(moment) => date_time(DateTime { microsecond: 0, ..moment }, room)?.len(),
-        Value::Time(span) => time(Time { microseconds: 0, ..span }, room)?.len(),
+        Value::DateTime(moment) => date_time(&DateTime { microsecond: 0, ..moment }, room)?.len(),
+        Value::Time(span) => time(&Time { microseconds: 0, ..span }, room)?.len(),
         _ => 0,
     };
     Ok(end_with_fraction(digits, decimals, room, len))
@@ -75,7 +75,7 @@ fn padded<'a>(value: Value<'_>, decimals: u8, room: &'a mut Room) -> Result<&'a 
 // Each of these three leaves a field that is wider than usual to `Display`.
 
 #[inline(never)]
-pub(super) fn date(date: Date, room: &mut Room) -> Result<&[u8], EncodeError> {
+pub(super) fn date<'a>(&date: &Date, room: &'a mut Room) -> Result<&'a [u8], EncodeError> {
     if !put_date(date, room) {
         return displayed(&date, room);
     }
@@ -83,7 +83,7 @@ pub(super) fn date(date: Date, room: &mut Room) -> Result<&[u8], EncodeError> {
 }
 
 #[inline(never)]
-pub(super) fn date_time(moment: DateTime, room: &mut Room) -> Result<&[u8], EncodeError> {
+pub(super) fn date_time<'a>(&moment: &DateTime, room: &'a mut Room) -> Result<&'a [u8], EncodeError> {
     let DateTime { date, hour, minute, second, microsecond, zone_offset } = moment;
     let digits = six_digits(microsecond)?;
     if zone_offset.is_some() || hour.max(minute).max(second) > 99 || !put_date(date, room) {
@@ -95,7 +95,7 @@ pub(super) fn date_time(moment: DateTime, room: &mut Room) -> Result<&[u8], Enco
 }
 
 #[inline(never)]
-pub(super) fn time(time: Time, room: &mut Room) -> Result<&[u8], EncodeError> {
+pub(super) fn time<'a>(&time: &Time, room: &'a mut Room) -> Result<&'a [u8], EncodeError> {
     let Time { negative, days, hours, minutes, seconds, microseconds } = time;
     let (digits, hours) = (six_digits(microseconds)?, u64::from(days) * 24 + u64::from(hours));
     if hours > 999 || minutes.max(seconds) > 99 {

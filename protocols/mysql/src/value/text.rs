@@ -57,9 +57,9 @@ impl Scratch {
             Value::Double(number) if number.is_finite() => {
                 (self.float.format_finite(number), (1e-4..1e15).contains(&number.abs()) || number == 0.0)
             }
-            Value::Date(date) => return temporal_text::date(date, self.rarer.insert([0; 64])),
-            Value::DateTime(moment) => return temporal_text::date_time(moment, self.rarer.insert([0; 64])),
-            Value::Time(time) => return temporal_text::time(time, self.rarer.insert([0; 64])),
+            Value::Date(date) => return temporal_text::date(&date, self.rarer.insert([0; 64])),
+            Value::DateTime(moment) => return temporal_text::date_time(&moment, self.rarer.insert([0; 64])),
+            Value::Time(time) => return temporal_text::time(&time, self.rarer.insert([0; 64])),
             _ => return Err(EncodeError::custom("SQL has no NaN and no infinity")),
         };
         if !is_plain {
@@ -91,8 +91,14 @@ impl<T: ToValue + ?Sized, C> FieldEncode<T, C> for Text {
             Value::Bytes(bytes) => string::encode(bytes, writer),
             Value::Int(number) => writer.put(&Digits(number)),
             Value::UInt(number) => writer.put(&Digits(number)),
-            Value::Computed(value) => computed::encode(value, writer),
-            other => string::encode(Scratch::new().spell(other)?, writer),
+            other => match Scratch::new().spell(other) {
+                Ok(text) => writer.put_u8(text.len() as u8).and_then(|()| writer.put_bytes(text)),
+                // An arm of its own for a computed value would cost a row of the others 1% more instructions.
+                Err(error) => {
+                    let value = if let Value::Computed(value) = other { Some(value) } else { None };
+                    computed::encode(value.ok_or(error)?, writer)
+                }
+            },
         }
     }
 }

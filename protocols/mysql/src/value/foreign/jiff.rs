@@ -63,7 +63,7 @@ impl FromValue<'_> for civil::DateTime {
 impl FromValue<'_> for Timestamp {
     #[inline]
     fn from_value(value: Value<'_>) -> Result<Self, DecodeError> {
-        instant(times::read_instant(value)?.0)
+        held(Self::from_microsecond(times::read_instant(value)?.0).ok())
     }
 }
 
@@ -72,14 +72,9 @@ impl FromValue<'_> for ZonedDateTime {
     #[inline]
     fn from_value(value: Value<'_>) -> Result<Self, DecodeError> {
         let (micros, offset) = times::read_instant(value)?;
-        Ok(Self::new(instant(micros)?, TimeZone::fixed(held(Offset::from_seconds(offset).ok())?)))
+        let zone = TimeZone::fixed(held(Offset::from_seconds(offset).ok())?);
+        Ok(Self::new(held(Timestamp::from_microsecond(micros).ok())?, zone))
     }
-}
-
-/// `Timestamp::from_microsecond` refuses the fractions of the last second that a `Timestamp` holds.
-#[inline]
-fn instant(micros: i64) -> Result<Timestamp, DecodeError> {
-    held(Timestamp::new(micros / 1_000_000, (micros % 1_000_000) as i32 * 1000).ok())
 }
 
 impl FromValue<'_> for SignedDuration {
