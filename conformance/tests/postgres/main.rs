@@ -2,6 +2,9 @@
 //!
 //! `PROTOENC_POSTGRES_BIN` names a folder of PostgreSQL programs to use in place of the installed ones.
 
+mod arrays;
+mod arrays_input;
+mod catalog;
 mod copy;
 mod encoders;
 mod endings;
@@ -13,5 +16,6 @@ mod replication;
 mod server;
 mod spellings;
 mod sql;
+mod typed;
 mod values;
 mod wire;

@@ -2,6 +2,9 @@
 
 use crate::Type;
 
+/// All of them are below this.
+pub(crate) const FIRST_UNSTABLE_OID: u32 = 10_000;
+
 macro_rules! built_in_types {
     ($($constant:ident = $name:literal, $oid:literal, $size:literal $(, $array:ident = $array_oid:literal)?;)*) => {
         impl Type {

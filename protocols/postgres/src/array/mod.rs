@@ -120,6 +120,18 @@ impl<T> From<Vec<T>> for Array<T> {
     }
 }
 
+/// Refuses an array whose shape would be lost: one of several dimensions, or whose subscripts do not start at 1.
+impl<T> TryFrom<Array<T>> for Vec<T> {
+    type Error = DecodeError;
+
+    fn try_from(array: Array<T>) -> Result<Self, DecodeError> {
+        match array.dimensions() {
+            [] | [Dimension { lower_bound: 1, .. }] => Ok(array.elements),
+            _ => Err(DecodeError::custom("a `Vec` holds one dimension with subscripts from 1; this needs an `Array`")),
+        }
+    }
+}
+
 impl<T> FromIterator<T> for Array<T> {
     fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
         Vec::from_iter(elements).into()

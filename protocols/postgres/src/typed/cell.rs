@@ -130,11 +130,7 @@ impl<'a, T: Typed + for<'element> DecodeValue<'element, Text> + DecodeValue<'a, 
     }
 
     fn decode_cell(data_type: Type, format: Format, bytes: Option<&'a [u8]>) -> Result<Self, DecodeError> {
-        let array = Array::<T>::decode_cell(data_type, format, bytes)?;
-        match array.dimensions() {
-            [] | [Dimension { lower_bound: 1, .. }] => Ok(array.into_vec()),
-            _ => Err(DecodeError::custom("a `Vec` holds one dimension with subscripts from 1; this needs an `Array`")),
-        }
+        Array::<T>::decode_cell(data_type, format, bytes)?.try_into()
     }
 }
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use protoenc::{DecodeError, EncodeError, Writer};
 
 use super::UNKNOWN_FORMAT;
+use crate::catalog::FIRST_UNSTABLE_OID;
 use crate::{
     Array, ArrayWriter, Binary, Date, DecodeValue, EncodeValue, Format, Inet, Interval, Json, Jsonb, Numeric, Text,
     Time, Timestamp, Timestamptz, Type, Typed, Uuid,
@@ -214,7 +215,9 @@ fn read_array(element: Type, format: Format, bytes: &[u8]) -> Result<Value<'_>, 
     let array = if format == Format::TEXT {
         Array::from_text(element, bytes, |bytes| Value::decode(element, format, bytes).map(Value::into_owned))
     } else {
-        Array::from_binary(|found| found == element, bytes, |bytes| Value::decode(element, format, bytes))
+        // The server passes over an OID that may differ between installations.
+        let accepts = |found: Type| found == element || found.oid >= FIRST_UNSTABLE_OID;
+        Array::from_binary(accepts, bytes, |bytes| Value::decode(element, format, bytes))
     };
     Ok(Value::Array(element, Box::new(array?)))
 }

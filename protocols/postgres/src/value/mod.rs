@@ -85,30 +85,34 @@ pub struct ByFormat;
 /// | `f32`, `f64` | `float4`, `float8` |
 /// | `str`, `String`, [`Str`](crate::Str) | `text`, `varchar`; in text format, any type |
 /// | `[u8]`, `[u8; N]`, `Vec<u8>` | `bytea` |
+/// | [`Date`](crate::Date), [`Time`](crate::Time), [`Timestamp`](crate::Timestamp), [`Timestamptz`](crate::Timestamptz), [`Interval`](crate::Interval), [`Numeric`](crate::Numeric), [`Uuid`](crate::Uuid), [`Json`](crate::Json), [`Jsonb`](crate::Jsonb), [`Inet`](crate::Inet) | the type of that name |
+/// | [`Array`](crate::Array), [`ArrayWriter`](crate::ArrayWriter) | an array |
+/// | [`Value`] | any type |
 /// | `Option` | NULL for `None` |
 ///
 /// ```
 /// use protoenc::{EncodeError, WireEncode, Writer};
 /// use protoenc_postgres::{Binary, BinaryRow, EncodeValue};
 ///
-/// struct Uuid(u128);
+/// struct MacAddress([u8; 6]);
 ///
-/// impl EncodeValue<Binary> for Uuid {
+/// impl EncodeValue<Binary> for MacAddress {
 ///     fn value_len(&self) -> Result<usize, EncodeError> {
-///         Ok(16)
+///         Ok(6)
 ///     }
 ///
 ///     fn encode_value(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-///         writer.put_array(self.0.to_be_bytes())
+///         writer.put_array(self.0)
 ///     }
 /// }
 ///
-/// assert_eq!(BinaryRow::new(&[Uuid(1)][..]).encoded_len()?, 27);
+/// assert_eq!(BinaryRow::new(&[MacAddress([1; 6])][..]).encoded_len()?, 17);
 /// # Ok::<(), EncodeError>(())
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be written as a PostgreSQL value in the format `{F}`",
-    note = "use `bool`, `i16`, `i32`, `i64`, `u32`, `u64`, a float, text, bytes or an `Option` of one, or implement `EncodeValue`"
+    note = "use `bool`, `i16`, `i32`, `i64`, `u32`, `u64`, a float, text, bytes, one of this crate's SQL types or an `Option` of one, or implement `EncodeValue`",
+    note = "a list becomes an array with `Array::from`"
 )]
 pub trait EncodeValue<F> {
     /// The size of every value of this type, if they all have the same and none is NULL.
@@ -144,7 +148,8 @@ pub trait EncodeValue<F> {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be read as a PostgreSQL value in the format `{F}`",
-    note = "`bytea` in text format needs a `Vec<u8>`; for a type of your own, implement `DecodeValue`"
+    note = "`bytea` in text format needs a `Vec<u8>`; for a type of your own, implement `DecodeValue`",
+    note = "an array needs an `Array`, in text format with elements that borrow nothing, such as `String`"
 )]
 pub trait DecodeValue<'de, F>: Sized {
     /// Reads a value from all of its bytes, without its length.

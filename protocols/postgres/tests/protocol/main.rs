@@ -1,5 +1,6 @@
 //! Tests that need no other program. Expected bytes come from the captures or from the PostgreSQL manual.
 
+mod arrays;
 mod captures;
 #[cfg(feature = "tokio")]
 mod codec;
@@ -14,4 +15,5 @@ mod memory;
 mod replication;
 mod stalls;
 mod support;
+mod typed;
 mod values;
