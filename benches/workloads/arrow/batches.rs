@@ -3,16 +3,16 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Int64Type};
 use arrow_array::{
-    ArrayRef, Date32Array, Decimal128Array, Float32Array, Float64Array, Int16Array, Int32Array, Int64Array,
+    Array, ArrayRef, Date32Array, Decimal128Array, Float32Array, Float64Array, Int16Array, Int32Array, Int64Array,
     RecordBatch, StringArray, TimestampMicrosecondArray,
 };
 
 pub const ROWS: usize = 8192;
 
-fn column<A: FromIterator<Option<T>> + arrow_array::Array + 'static, T>(
-    mut value: impl FnMut() -> Option<T>,
-) -> ArrayRef {
+fn column<A: FromIterator<Option<T>> + Array + 'static, T>(mut value: impl FnMut() -> Option<T>) -> ArrayRef {
     Arc::new((0..ROWS).map(|_| value()).collect::<A>())
 }
 
@@ -56,6 +56,30 @@ pub fn lineitem() -> RecordBatch {
         ("l_comment", column::<StringArray, _>(|| Some(text(10..=43)))),
     ])
     .unwrap()
+}
+
+/// The same with its decimals as integers.
+pub fn lineitem_in_cents() -> RecordBatch {
+    with_decimals(|decimals| Arc::new(decimals.unary::<_, Int64Type>(|cents| cents as i64)))
+}
+
+/// The same with a cent more where a decimal is whole. The peers send those in binary with a zero that the server omits.
+pub fn lineitem_with_fractions() -> RecordBatch {
+    with_decimals(|decimals| {
+        let moved = decimals.unary::<_, Decimal128Type>(|cents| cents + i128::from(cents % 100 == 0));
+        Arc::new(moved.with_data_type(decimals.data_type().clone()))
+    })
+}
+
+fn with_decimals(change: impl Fn(&Decimal128Array) -> ArrayRef) -> RecordBatch {
+    changed(&lineitem(), |array| array.as_primitive_opt().map(&change))
+}
+
+/// The batch with other columns where `change` gives one.
+pub fn changed(batch: &RecordBatch, change: impl Fn(&ArrayRef) -> Option<ArrayRef>) -> RecordBatch {
+    let columns = batch.schema_ref().fields().iter().zip(batch.columns());
+    let columns = columns.map(|(field, array)| (field.name(), change(array).unwrap_or_else(|| array.clone())));
+    RecordBatch::try_from_iter(columns).unwrap()
 }
 
 /// Three integers and three strings. All but the first are NULL in one row of ten.

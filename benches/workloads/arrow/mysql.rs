@@ -15,6 +15,7 @@ use opensrv_mysql::{
 };
 use protoenc_arrow::mysql::{RowEncoder, Sequence};
 use protoenc_benches::{Contest, Encoders, Entry, Output};
+use tokio::io::AsyncReadExt;
 
 use super::{Table, by_row, several};
 
@@ -59,9 +60,10 @@ impl Output for Session {
 #[inline(never)]
 fn with_opensrv(batch: &RecordBatch, out: &mut Session) {
     const EOF_LEN: usize = 9;
-    // A login with PROTOCOL_41 and SECURE_CONNECTION, and a query.
-    let client = [&b"\x23\0\0\x01\0\x82\0\0\0\0\0\x01\x21"[..], &[0; 23], b"u\0\0", b"\x02\0\0\0\x03q"].concat();
-    futures::executor::block_on(AsyncMysqlIntermediary::run_on(Server(batch), &client[..], &mut out.bytes)).unwrap();
+    // A login with PROTOCOL_41 and SECURE_CONNECTION, and a query. The server misreads two packets that come together.
+    let login = [&b"\x24\0\0\x01\0\x82\0\0\0\0\0\x01\x21"[..], &[0; 23], b"u\0\x01p"].concat();
+    let client = AsyncReadExt::chain(&login[..], &b"\x02\0\0\0\x03q"[..]);
+    futures::executor::block_on(AsyncMysqlIntermediary::run_on(Server(batch), client, &mut out.bytes)).unwrap();
     // A greeting and an OK come before the result.
     let next = |at: usize, _| at + 4 + usize::from(out.bytes[at]);
     out.rows = (0..batch.num_columns() + 4).fold(0, next)..out.bytes.len() - EOF_LEN;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, RecordBatch, StringViewArray};
+use arrow_array::{RecordBatch, StringViewArray};
 use arrow_pg::datatypes::{arrow_schema_to_pg_fields, encode_recordbatch};
 use bytes::BytesMut;
 use pgpq::ArrowToPostgresBinaryEncoder;
@@ -12,6 +12,7 @@ use pgwire_for_arrow::messages::Message;
 use protoenc_arrow::postgres::{CopyEncoder, Format, RowEncoder};
 use protoenc_benches::{Contest, Encoders, Entry, Fresh};
 
+use super::batches::changed;
 use super::{Table, by_row, several};
 
 /// Both sides write whole messages into a buffer that is reused, as a connection's is.
@@ -49,11 +50,7 @@ pub fn rows(table: Table, format: Format, floor: f64) -> Contest {
 
 /// The same values with the strings as DataFusion reads them.
 fn with_views(batch: &RecordBatch) -> RecordBatch {
-    let columns = batch.schema_ref().fields().iter().zip(batch.columns()).map(|(field, array)| {
-        let views = array.as_string_opt::<i32>().map(|strings| Arc::new(StringViewArray::from(strings)) as ArrayRef);
-        (field.name(), views.unwrap_or_else(|| array.clone()))
-    });
-    RecordBatch::try_from_iter(columns).unwrap()
+    changed(batch, |array| Some(Arc::new(StringViewArray::from(array.as_string_opt::<i32>()?))))
 }
 
 pub fn copy(table: Table) -> Contest {
