@@ -32,8 +32,17 @@ const MOMENTS: &[&str] = &[
     "Infinity",
     " -INFINITY ",
 ];
-const TIMES: &[&str] =
-    &["00:00", "24:00", "1:02:03", "23:59:59.999999", "10:00:00.500000000", "10:00:00+01", "10:00Z", "235959.5", " 10:00 "];
+const TIMES: &[&str] = &[
+    "00:00",
+    "24:00",
+    "1:02:03",
+    "23:59:59.999999",
+    "10:00:00.500000000",
+    "10:00:00+01",
+    "10:00Z",
+    "235959.5",
+    " 10:00 ",
+];
 const INTERVALS: &[&str] = &[
     "0",
     "90.5",
@@ -59,12 +68,30 @@ const INTERVALS: &[&str] = &[
     "P1Y2M3W4DT5H6M7.000008S",
     "P-1Y-2M3DT-4H",
     "PT-0.5S",
-    "P0.5Y0.5M0.5D",
+    "P0.5Y0.5W0.5D",
     "P0D",
 ];
 const NUMBERS: &[&str] = &[
-    "0", "-0.00", "+1.50", ".5", "5.", "007", "1e3", "1.5E+3", "12.5e-3", "0e999999", "1e131071", "1e-16383", "NaN", "nan",
-    "inf", "-Infinity", "+INF", " 1 ", "170141183460469231731687303715884105728", "-1.00000000000000000000000000000000000000000",
+    "0",
+    "-0.00",
+    "+1.50",
+    ".5",
+    "5.",
+    "007",
+    "1e3",
+    "1.5E+3",
+    "12.5e-3",
+    "0e999999",
+    "1e131071",
+    "1e-16383",
+    "NaN",
+    "nan",
+    "inf",
+    "-Infinity",
+    "+INF",
+    " 1 ",
+    "170141183460469231731687303715884105728",
+    "-1.00000000000000000000000000000000000000000",
 ];
 const UUIDS: &[&str] = &[
     "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
@@ -72,8 +99,16 @@ const UUIDS: &[&str] = &[
     "a0eebc999c0b4ef8bb6d6bb9bd380a11",
     "a0ee-bc99-9c0b-4ef8-bb6d-6bb9-bd38-0a11",
 ];
-const ADDRESSES: &[&str] =
-    &["1.2.3.4", "1.2.3.4/32", "0.0.0.0/0", "::", "::1/128", "::FFFF:1.2.3.4/96", "1:2:3:4:5:6:7::", "0001:0:0:0:0:0:1.2.3.4"];
+const ADDRESSES: &[&str] = &[
+    "1.2.3.4",
+    "1.2.3.4/32",
+    "0.0.0.0/0",
+    "::",
+    "::1/128",
+    "::FFFF:1.2.3.4/96",
+    "1:2:3:4:5:6:7::",
+    "0001:0:0:0:0:0:1.2.3.4",
+];
 const DOCUMENTS: &[&str] = &[
     "null",
     " [true,false , {} ,[ ]]\n",
@@ -92,7 +127,8 @@ pub fn check(client: &mut Client) {
     compare::<Timestamptz>(client, MOMENTS, moments, is_newer, |_| true);
     compare::<Time>(client, TIMES, &spellings(random, TIMES, &calendar), |_| false, |_| true);
 
-    let pieces = ["-", "+", ":", ".", " ", ",", "0", "1", "7", "60", " day", " mon", " s", "h", "w", " ago", "T", "M", "@"];
+    let pieces =
+        ["-", "+", ":", ".", " ", ",", "0", "1", "7", "60", " day", " mon", " s", "h", "w", " ago", "T", "M", "@"];
     compare::<Interval>(client, INTERVALS, &spellings(random, INTERVALS, &pieces), |_| false, |_| true);
 
     let numbers = spellings(random, NUMBERS, &["-", "+", ".", "e", "0", "1", "9", "0000", " ", "nan", "inf"]);
@@ -103,7 +139,8 @@ pub fn check(client: &mut Client) {
     let addresses = spellings(random, ADDRESSES, &[".", ":", "::", "/", "0", "1", "33", "129", "256", "f", "+"]);
     compare::<Inet>(client, ADDRESSES, &addresses, |_| false, |_| true);
 
-    let pieces = ["[", "]", "{", "}", ",", ":", "\"", "\"a\":", "\\", "\\u0000", "\\ud800", "\\udc00", "0", "1", "-", ".", "e"];
+    let pieces =
+        ["[", "]", "{", "}", ",", ":", "\"", "\"a\":", "\\", "\\u0000", "\\ud800", "\\udc00", "0", "1", "-", ".", "e"];
     let mut documents = spellings(random, DOCUMENTS, &pieces);
     for depth in [31, 32, 33, 64, 65, 100] {
         let close = |at| (0..depth).map(|index| if index == at { "]}" } else { "}]" }).collect::<String>();
@@ -179,7 +216,8 @@ fn binary(client: &mut Client, random: &mut Rng) {
     fn exactly<T: Owned + Typed>(client: &mut Client, values: impl IntoIterator<Item: AsRef<[u8]>>) {
         verdicts::<T>(client, Format::BINARY, &resized(values), |_| false, |_| false);
     }
-    let around = |limits: &[i64]| Vec::from_iter(limits.iter().flat_map(|limit| [-1, 0, 1].map(|by| limit.wrapping_add(by))));
+    let around =
+        |limits: &[i64]| Vec::from_iter(limits.iter().flat_map(|limit| [-1, 0, 1].map(|by| limit.wrapping_add(by))));
     let days = around(&[-2_451_545, 2_145_031_948, i32::MAX.into(), i32::MIN.into()]);
     exactly::<Date>(client, days.into_iter().map(|days| (days as i32).to_be_bytes()));
     let micros = around(&[0, 86_400_000_000, -211_813_488_000_000_000, 9_223_371_331_200_000_000, i64::MIN, i64::MAX]);

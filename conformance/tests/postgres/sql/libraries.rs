@@ -45,18 +45,23 @@ pub fn check(client: &mut Client) {
     let early = UNIX_EPOCH - Duration::from_secs(1 << 38);
     compare!(|seconds, nanos| early + Duration::new((seconds + (1 << 38)) as u64, nanos), |time| time => timestamptz_sql);
 
-    let lengths = Vec::from_iter((0..count).map(|_| any_size(random)).map(|micros| (micros, interval_sql(0, 0, micros))));
+    let lengths =
+        Vec::from_iter((0..count).map(|_| any_size(random)).map(|micros| (micros, interval_sql(0, 0, micros))));
     let lengths = || lengths.iter().cloned();
     assert_same(client, lengths().map(|(micros, sql)| (chrono::TimeDelta::microseconds(micros), sql)));
     assert_same(client, lengths().map(|(micros, sql)| (jiff::SignedDuration::from_micros(micros), sql)));
-    assert_same(client, lengths().filter_map(|(micros, sql)| Some((Duration::from_micros(micros.try_into().ok()?), sql))));
+    assert_same(
+        client,
+        lengths().filter_map(|(micros, sql)| Some((Duration::from_micros(micros.try_into().ok()?), sql))),
+    );
 
     let decimals = (0..count).map(|_| (random.i128(..) >> random.u32(32..128), random.u32(..=28)));
     let decimals = decimals.chain([((1 << 96) - 1, 0), (1 - (1 << 96), 28)]).map(|(unscaled, scale)| {
         (rust_decimal::Decimal::from_i128_with_scale(unscaled, scale), numeric_sql(unscaled, scale as i32))
     });
     assert_same(client, decimals);
-    let ids = (0..count).map(|_| random.u128(..)).map(|bits| (uuid::Uuid::from_u128(bits), format!("uuid '{bits:032x}'")));
+    let ids =
+        (0..count).map(|_| random.u128(..)).map(|bits| (uuid::Uuid::from_u128(bits), format!("uuid '{bits:032x}'")));
     assert_same(client, ids);
     let hosts = (0..count).map(|_| random.u32(..));
     assert_same(client, hosts.map(|bits| (IpAddr::from(bits.to_be_bytes()), format!("inet '0.0.0.0' + {bits}"))));
@@ -68,7 +73,8 @@ fn spans(client: &mut Client, random: &mut Rng, count: usize) {
     let (spans, sql): (Vec<_>, Vec<_>) = (0..count)
         .map(|_| {
             let sign = if random.bool() { 1 } else { -1 };
-            let [y, mo, w, d, h, m, s, ms, us, ns] = [(); 10].map(|()| sign * (random.i64(0..9000) >> random.u32(..20)));
+            let [y, mo, w, d, h, m, s, ms, us, ns] =
+                [(); 10].map(|()| sign * (random.i64(0..9000) >> random.u32(..20)));
             let span = jiff::Span::new().years(y).months(mo).weeks(w).days(d).hours(h).minutes(m).seconds(s);
             let span = span.milliseconds(ms).microseconds(us).nanoseconds(ns * 1000);
             (span, format!("make_interval({y}, {mo}, {w}, {d}, {h}, {m}, {s} + {ms} / 1e3 + ({us} + {ns}) / 1e6)"))

@@ -21,11 +21,9 @@ fn sql_types_agree_with_the_server() {
         set(&mut client, "time zone 'UTC'");
         client
     };
-    let checks: [(&str, fn(&mut Client)); 3] =
-        [("output", output::check), ("input", input::check), ("libraries", libraries::check)];
     std::thread::scope(|scope| {
-        for (name, check) in checks {
-            std::thread::Builder::new().name(name.into()).spawn_scoped(scope, move || check(&mut session())).unwrap();
+        for check in [output::check, input::check, libraries::check] {
+            scope.spawn(move || check(&mut session()));
         }
     });
 }
@@ -35,7 +33,7 @@ fn cases() -> usize {
 }
 
 fn set(client: &mut Client, setting: &str) {
-    let replies = client.send(Query::new(&*format!("set {setting}"))).replies();
+    let replies = client.send(Query::new(&format!("set {setting}"))).replies();
     assert_eq!(replies[0], "SET", "{setting}");
 }
 
@@ -92,7 +90,10 @@ fn written(value: &(impl EncodeValue<Text> + EncodeValue<Binary>), format: Forma
 }
 
 /// Each value comes with SQL that makes it. In both formats we write the server's bytes, and read them back.
-fn assert_same<T: Owned + Typed + PartialEq + Debug>(client: &mut Client, values: impl IntoIterator<Item = (T, String)>) {
+fn assert_same<T: Owned + Typed + PartialEq + Debug>(
+    client: &mut Client,
+    values: impl IntoIterator<Item = (T, String)>,
+) {
     let (values, expressions): (Vec<_>, Vec<_>) = values.into_iter().unzip();
     let oid = select(client, &[format!("pg_typeof({})::oid", expressions[0])], Format::BINARY);
     assert_eq!(oid, [T::TYPE.oid.to_be_bytes()]);
@@ -133,7 +134,9 @@ fn timestamptz_sql(seconds: i64, micros: u32) -> String {
 fn interval_sql(months: i32, days: i32, micros: i64) -> String {
     let (hours, minutes, micros) = (micros / 3_600_000_000, micros / 60_000_000 % 60, micros % 60_000_000);
     let (half, other) = (hours / 2, hours - hours / 2);
-    format!("(make_interval(0, {months}, 0, {days}, {half}) + make_interval(0, 0, 0, 0, {other}, {minutes}, {micros} / 1e6))")
+    format!(
+        "(make_interval(0, {months}, 0, {days}, {half}) + make_interval(0, 0, 0, 0, {other}, {minutes}, {micros} / 1e6))"
+    )
 }
 
 fn numeric_sql(unscaled: impl std::fmt::Display, scale: i32) -> String {

@@ -75,14 +75,16 @@ fn timestamps(client: &mut Client, random: &mut Rng) {
 
 /// Before their standard times, these places are some odd number of seconds from UTC.
 fn zones(client: &mut Client, random: &mut Rng) {
-    for zone in ["America/St_Johns", "Asia/Manila", "Asia/Kathmandu", "Europe/London", "America/Juneau", "Africa/Lagos"] {
+    for zone in ["America/St_Johns", "Asia/Manila", "Asia/Kathmandu", "Europe/London", "America/Juneau", "Africa/Lagos"]
+    {
         set(client, &format!("time zone '{zone}'"));
         let moments = moments(random, cases() / 6);
         let sql = Vec::from_iter(moments.iter().map(|&(seconds, micros)| timestamptz_sql(seconds, micros)));
         let offsets = Vec::from_iter(sql.iter().map(|sql| format!("extract(timezone from {sql})::int4")));
         let offsets = select(client, &offsets, Format::BINARY);
         for format in [Format::TEXT, Format::BINARY] {
-            for ((&(seconds, micros), offset), theirs) in moments.iter().zip(&offsets).zip(select(client, &sql, format)) {
+            for ((&(seconds, micros), offset), theirs) in moments.iter().zip(&offsets).zip(select(client, &sql, format))
+            {
                 let instant = Timestamptz::from_unix(seconds, micros).unwrap();
                 let local = instant.at_offset(i32::read(offset, Format::BINARY).unwrap()).unwrap();
                 assert_eq!(Str::from_bytes(&written(&local, format)), Str::from_bytes(&theirs), "{zone}");
@@ -94,7 +96,8 @@ fn zones(client: &mut Client, random: &mut Rng) {
 }
 
 fn intervals(client: &mut Client, random: &mut Rng) {
-    let (small, large) = ([0, 1, -1, 12, -13, i32::MIN, i32::MAX], [0, 1, -1, DAY, 360_000_000_000, i64::MIN, i64::MAX]);
+    let (small, large) =
+        ([0, 1, -1, 12, -13, i32::MIN, i32::MAX], [0, 1, -1, DAY, 360_000_000_000, i64::MIN, i64::MAX]);
     let edges = small.into_iter().flat_map(|months| {
         small.into_iter().flat_map(move |days| large.map(|micros| Interval::new(months, days, micros)))
     });
@@ -113,7 +116,8 @@ fn intervals(client: &mut Client, random: &mut Rng) {
         set(client, &format!("intervalstyle = {style}"));
         for (&value, theirs) in values.iter().zip(select(client, &sql, Format::TEXT)) {
             // This prints as `-1 2:00:00`, which the other styles read as something else.
-            let is_ambiguous = style == "sql_standard" && value.months() == 0 && value.days() < 0 && value.micros() <= 0;
+            let is_ambiguous =
+                style == "sql_standard" && value.months() == 0 && value.days() < 0 && value.micros() <= 0;
             let ours = Interval::read(&theirs, Format::TEXT).ok();
             assert_eq!(ours, (!is_ambiguous).then_some(value), "{}", theirs.escape_ascii());
         }
@@ -148,7 +152,10 @@ fn long_numerics(client: &mut Client, random: &mut Rng) {
     let edges = [("1".into(), -131_071), ("9".repeat(131_072), 0), ("8".repeat(20_000), 16_383)];
     let numbers = edges.into_iter().chain(others.take(cases())).zip(["", "-"].into_iter().cycle());
     let numbers = numbers.map(|((digits, scale), sign)| {
-        (format!("{sign}{digits}e{}", -scale).parse::<Numeric>().unwrap(), numeric_sql(format!("{sign}{digits}"), scale))
+        (
+            format!("{sign}{digits}e{}", -scale).parse::<Numeric>().unwrap(),
+            numeric_sql(format!("{sign}{digits}"), scale),
+        )
     });
     let largest = format!("{}.{}", "9".repeat(131_072), "9".repeat(16_383)).parse().unwrap();
     assert_same(client, numbers.chain([(largest, "repeat('9', 131072)::numeric + (1 - 1e-16383)".into())]));
@@ -199,7 +206,8 @@ fn document(random: &mut Rng, depth: u32) -> (String, String) {
         let (open, close, name) = if kind == 4 { ('{', '}', "object") } else { ('[', ']', "array") };
         return (format!("{open}{}{close}", text.join(", ")), format!("jsonb_build_{name}({})", sql.join(", ")));
     }
-    let (number, (code, escaped)) = (any_size(random), [(10, "\\n"), (34, "\\\""), (1, "\\u0001"), (0x1f418, "🐘")][random.usize(..4)]);
+    let (number, (code, escaped)) =
+        (any_size(random), [(10, "\\n"), (34, "\\\""), (1, "\\u0001"), (0x1f418, "🐘")][random.usize(..4)]);
     match kind {
         0 => (number.to_string(), number.to_string()),
         1 => (format!("\"{escaped}\""), format!("chr({code})")),

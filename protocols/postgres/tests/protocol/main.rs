@@ -13,6 +13,7 @@ mod layouts;
 mod lazy;
 mod memory;
 mod replication;
+mod sql;
 mod stalls;
 mod support;
 mod typed;

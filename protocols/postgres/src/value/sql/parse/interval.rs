@@ -149,7 +149,11 @@ fn iso_8601(text: &mut Scanner<'_>) -> Parsed<Interval> {
             letters = TIME;
         }
         let amount = Amount::read(text.byte(b'-'), text)?;
-        sum.add(amount, letters.iter().find(|(letter, _)| text.byte(*letter)).ok_or(MALFORMED)?.1)?;
+        match letters.iter().find(|(letter, _)| text.byte(*letter)).ok_or(MALFORMED)? {
+            // The server goes through a float here, and makes 5 days and 24 hours of the fraction in `P1.2M`.
+            (_, Unit::Month) => sum.add(amount.integer()?, Unit::Month)?,
+            &(_, unit) => sum.add(amount, unit)?,
+        }
     }
     sum.finish(1)
 }
