@@ -41,7 +41,14 @@ impl<T: ToValue + Sync> ToValue for PaddedTime<T> {
 
 impl<T: ToValue + Sync> WriteValue for PaddedTime<T> {
     fn write_value(&self, out: &mut ValueWriter<'_>) -> Result<(), EncodeError> {
-        out.put_bytes(padded(self.0.to_value(), self.1, &mut [0; 64])?)
+        let (value, decimals, room) = (self.0.to_value(), self.1, &mut [0; 64]);
+        let digits = fraction(value, decimals)?;
+        out.put_bytes(match value {
+            Value::Time(span) => time(&Time { microseconds: 0, ..span }, room)?,
+            Value::DateTime(moment) => date_time(&DateTime { microsecond: 0, ..moment }, room)?,
+            _ => b"",
+        })?;
+        out.put_bytes(end_with_fraction(digits, decimals, room, 0))
     }
 
     fn binary_value(&self) -> Option<Value<'_>> {
@@ -60,16 +67,6 @@ fn fraction(value: Value<'_>, decimals: u8) -> Result<[u8; 6], EncodeError> {
         return Err(EncodeError::custom("the time has more decimals than its column"));
     }
     Ok(digits)
-}
-
-fn padded<'a>(value: Value<'_>, decimals: u8, room: &'a mut Room) -> Result<&'a [u8], EncodeError> {
-    let digits = fraction(value, decimals)?;
-    let len = match value {
-        Value::DateTime(moment) => date_time(&DateTime { microsecond: 0, ..moment }, room)?.len(),
-        Value::Time(span) => time(&Time { microseconds: 0, ..span }, room)?.len(),
-        _ => 0,
-    };
-    Ok(end_with_fraction(digits, decimals, room, len))
 }
 
 // Each of these three leaves a field that is wider than usual to `Display`.
