@@ -206,6 +206,42 @@ impl Writer<'_> {
         }
     }
 
+    /// Runs `body` in a function of its own, for a rare case in a hot loop. It gets a new writer for the same room, so
+    /// that this one stays in registers, which spares a MySQL row of `Value`s a tenth of its instructions. It may only
+    /// put bytes, and change those. Not public API.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn __put_outlined(
+        &mut self,
+        body: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
+    ) -> Result<(), EncodeError> {
+        #[cold]
+        #[inline(never)]
+        fn run(
+            window: &mut Window<'_>,
+            body: impl FnOnce(&mut Writer<'_>) -> Result<(), EncodeError>,
+        ) -> Result<(), (EncodeError, bool)> {
+            window.lend(&Ledger::new(None), |window, ledger| {
+                let start = window.position();
+                let mut writer = Writer { window, ledger, rules: Rules::default(), start, has_failed: false };
+                let result = body(&mut writer).and_then(|()| writer.fitted((!writer.has_failed).then_some(())));
+                (writer.window, result.map_err(|error| (error, writer.has_failed)))
+            })
+        }
+        let result = self.window.lend(
+            &(),
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |mut window, ()| {
+                let result = run(&mut window, body);
+                (window, result)
+            },
+        );
+        result.map_err(|(error, has_failed)| {
+            self.has_failed |= has_failed;
+            error
+        })
+    }
+
     /// The offset of the next byte from the start of the message.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn position(&self) -> usize {

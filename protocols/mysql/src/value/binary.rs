@@ -155,7 +155,7 @@ impl<T: ToValue + ?Sized> FieldEncode<T, ValueType> for Binary {
             Value::Float(number) if value_type.column_type == ColumnType::FLOAT => {
                 writer.put_array(number.to_le_bytes())
             }
-            Value::Computed(value) => put_computed(value, value_type, writer),
+            Value::Computed(value) => writer.__put_outlined(move |writer| put_computed(value, value_type, writer)),
             other => {
                 let mut scratch = Scratch::default();
                 let len = spell(other, Form::of(value_type), &mut scratch)?;

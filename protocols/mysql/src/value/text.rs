@@ -92,11 +92,14 @@ impl<T: ToValue + ?Sized, C> FieldEncode<T, C> for Text {
             Value::Int(number) => writer.put(&Digits(number)),
             Value::UInt(number) => writer.put(&Digits(number)),
             other => match Scratch::new().spell(other) {
-                Ok(text) => writer.put_u8(text.len() as u8).and_then(|()| writer.put_bytes(text)),
+                Ok(text) => {
+                    writer.put_u8(text.len() as u8)?;
+                    writer.put_bytes(text)
+                }
                 // An arm of its own for a computed value would cost a row of the others 1% more instructions.
                 Err(error) => {
                     let value = if let Value::Computed(value) = other { Some(value) } else { None };
-                    computed::encode(value.ok_or(error)?, writer)
+                    writer.__put_outlined(move |writer| computed::encode(value.ok_or(error)?, writer))
                 }
             },
         }
