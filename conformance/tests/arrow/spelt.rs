@@ -1,9 +1,10 @@
 //! What MySQL has no type for is sent to it as text: JSON, ISO 8601, long decimals. PostgreSQL reads those back.
 
+use arrow_schema::DataType::*;
 use arrow_schema::Field;
 use protoenc_mysql::Sequence;
 
-use crate::cells::{Cell, Domain, item};
+use crate::cells::{Cell, Domain, item, value_type};
 use crate::mariadb::encoder;
 use crate::mariadb_sql::{self, packets, text_values};
 use crate::postgres_programs::Postgres;
@@ -29,13 +30,23 @@ fn conditions(json: &str, field: &Field, cell: &Cell) -> String {
     format!("({read})::text = {}::text", literal(field, cell))
 }
 
+/// A MySQL decimal has at most 81 digits, the zeros of a negative scale included.
+fn is_writable(field: &Field) -> bool {
+    match *value_type(field.data_type()) {
+        Decimal32(digits, scale) | Decimal64(digits, scale) | Decimal128(digits, scale) | Decimal256(digits, scale) => {
+            i16::from(digits) - i16::from(scale) <= 81
+        }
+        _ => item(field).is_none_or(is_writable),
+    }
+}
+
 #[test]
 fn text_for_the_types_that_mysql_lacks_reads_back_as_the_value() {
     let Some(postgres) = Postgres::start() else { return };
     let client = &mut session(postgres.port);
     run(client, "set intervalstyle = iso_8601");
     let domain = Domain { has_nul_in_text: false, ..mariadb_sql::DOMAIN };
-    for table in tables(domain, 1, |field| mariadb_sql::sql_type(field).is_none()) {
+    for table in tables(domain, 1, |field| mariadb_sql::sql_type(field).is_none() && is_writable(field)) {
         // Lists are written one value at a time, so a few rows tell as much as many.
         let (field, batch) = (table.fields().next().unwrap(), table.batch.slice(0, table.batch.num_rows().min(30)));
         let [text, binary] = [false, true].map(|is_binary| {
