@@ -54,7 +54,9 @@ fn whole(data_type: &DataType, mut cells: Vec<Cell>, rng: &mut Rng) -> ArrayRef 
     let places =
         |places: Vec<usize>| integers(if is_large { 8 } else { 4 }, places.into_iter().map(|at| i256::from(at as i64)));
     let ends = |lens: Vec<usize>| {
-        places([0].into_iter().chain(lens).scan(0, |end, len| Some(*end += len).map(|()| *end)).collect())
+        let mut all = vec![0];
+        lens.iter().enumerate().for_each(|(index, len)| all.push(all[index] + len));
+        places(all)
     };
     let numbers = cells.iter().map(|cell| if let Cell::Number(number) = cell { *number } else { panic!("{cell:?}") });
     let strings = cells.iter().map(|cell| if let Cell::Bytes(bytes) = cell { &bytes[..] } else { panic!("{cell:?}") });

@@ -149,7 +149,11 @@ impl Feed {
 
     /// Text or an enum's label as this feed has it.
     pub fn text<'a>(&self, text: &'a str) -> TupleValue<'a> {
-        if self.version % 2 == 0 { TupleValue::Binary(text.as_bytes()) } else { TupleValue::Text(text.as_bytes()) }
+        if self.version.is_multiple_of(2) {
+            TupleValue::Binary(text.as_bytes())
+        } else {
+            TupleValue::Text(text.as_bytes())
+        }
     }
 }
 
