@@ -88,14 +88,17 @@ where
     }
 }
 
+// The first byte chooses the format, whether it is an array, and the type.
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    for format in [Format::TEXT, Format::BINARY] {
-        for data_type in TYPES {
-            check_value(data_type, format, data);
-            check_value(data_type.array().unwrap(), format, data);
+    let [choice, bytes @ ..] = data else { return };
+    let (format, is_array) = (Format((choice & 1).into()), choice & 2 != 0);
+    match TYPES.get(usize::from(choice >> 2) % (TYPES.len() + 1)) {
+        Some(element) if is_array => check_value(element.array().unwrap(), format, bytes),
+        Some(&scalar) => check_value(scalar, format, bytes),
+        None if is_array => {
+            check_typed::<Array<Option<String>>>(format, bytes);
+            check_typed::<Array<i32>>(format, bytes);
         }
-        check_typed::<Array<Option<String>>>(format, data);
-        check_typed::<Array<i32>>(format, data);
-        check_typed::<SystemTime>(format, data);
+        None => check_typed::<SystemTime>(format, bytes),
     }
 });
