@@ -10,4 +10,5 @@ mod programs;
 mod proxy;
 mod replay;
 mod server;
+mod sql;
 mod values;

@@ -8,7 +8,7 @@ use crate::programs::{Database, is_mariadb};
 
 const NO_FLAGS: ExecuteFlags = ExecuteFlags::empty();
 
-fn connect(database: &Database, schema: &str) -> Driver {
+pub fn connect(database: &Database, schema: &str) -> Driver {
     let mut driver =
         Driver::connect(database.port, Capabilities::DEPRECATE_EOF | Capabilities::MARIADB_STMT_BULK_OPERATIONS);
     driver.run(&format!("create database {schema}"));

@@ -110,7 +110,7 @@ impl<'a> ColumnDefinition41<'a> {
         }
     }
 
-    /// A nullable, signed `DECIMAL(precision, scale)` of no table.
+    /// A nullable, signed `DECIMAL(precision, scale)` of no table. An `UNSIGNED` one has a length of one less.
     ///
     /// ```
     /// use protoenc_mysql::ColumnDefinition41;

@@ -1,4 +1,4 @@
-//! Dates and times. No calendar is applied: servers send zero months and days.
+//! Dates and times. Their fields need not be in any calendar: servers send zero months and days.
 
 use std::fmt;
 

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::{Date, DateTime, Time, Value};
 
-/// A type that can be sent as a value, in both formats.
+/// A type that can be sent as a value, in both formats. One that has no bytes to borrow writes them as a
+/// [`WriteValue`](crate::WriteValue).
 ///
 /// ```
 /// use protoenc::WireEncode;

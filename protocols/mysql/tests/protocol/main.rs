@@ -3,17 +3,23 @@
 mod captures;
 #[cfg(feature = "tokio")]
 mod codec;
+mod computed;
 mod conversation;
 mod debug;
+mod decimals;
 mod endings;
 mod faults;
 mod framing;
 mod interruptions;
 mod layouts;
+#[cfg(all(feature = "chrono", feature = "jiff", feature = "rust_decimal", feature = "uuid"))]
+mod libraries;
 mod limits;
 mod memory;
 mod parameters;
+mod server_error;
 mod spellings;
 mod support;
+mod times;
 mod values;
 mod wrapping;

@@ -119,7 +119,7 @@ fn integers_fit_their_column_exactly_or_are_refused() {
 }
 
 #[track_caller]
-fn assert_forms<T: ToValue + for<'a> FromValue<'a> + PartialEq + Debug>(
+pub fn assert_forms<T: ToValue + for<'a> FromValue<'a> + PartialEq + Debug>(
     value: T,
     of: ColumnType,
     text: &str,
