@@ -151,10 +151,15 @@ pub struct Example {
 impl Example {
     /// Builds the example, starts it with `--port 0` and `args`, and waits until it listens.
     pub fn start(name: &str, args: &[&str]) -> Self {
+        Self::start_with_env(name, args, &[])
+    }
+
+    /// The same, with more environment variables.
+    pub fn start_with_env(name: &str, args: &[&str], variables: &[(&str, &str)]) -> Self {
         let log = tempfile::NamedTempFile::new().expect("a log file can be made");
         let mut command = Command::new(build_example(name));
         command.args(["--port", "0"]).args(args).stdout(Stdio::piped()).stderr(log.reopen().expect("the log exists"));
-        let mut process = Process::spawn(&mut command);
+        let mut process = Process::spawn(command.envs(variables.iter().copied()));
         let mut line = String::new();
         let stdout = process.0.stdout.as_mut().expect("standard output is piped");
         BufReader::new(stdout).read_line(&mut line).expect("the first line is text");

@@ -106,7 +106,7 @@ pub struct Rows {
 }
 
 impl Portal for Rows {
-    async fn describe(&self, connection: &mut Connection) -> Result<(), Error> {
+    async fn describe(&mut self, connection: &mut Connection) -> Result<(), Error> {
         let (columns, formats) = (self.query.columns(), self.formats);
         let fields = (0..columns.len()).map(move |index| FieldDescription {
             format: formats.of(index),

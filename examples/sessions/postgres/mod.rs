@@ -10,7 +10,7 @@ mod session;
 mod startup;
 
 use futures_util::SinkExt;
-use protoenc_postgres::{Codec, Error, ErrorField, ErrorResponse, Format, Limits, Message};
+use protoenc_postgres::{Codec, Error, ErrorField, ErrorResponse, Format, Limits, Message, ParameterStatus};
 use tokio::net::TcpStream;
 use tokio_util::codec::Framed;
 
@@ -23,6 +23,9 @@ pub type Connection = Framed<TcpStream, Codec>;
 /// What makes sense of a session's queries.
 pub trait Engine {
     type Plan: Plan;
+
+    /// What to report at the start, beyond the settings that every driver looks for.
+    const SETTINGS: &[ParameterStatus<'_>] = &[];
 
     /// `sql` is not empty, and has no semicolon at its end.
     fn plan(&self, sql: &[u8]) -> Result<Command<Self::Plan>, Fault>;
@@ -53,8 +56,8 @@ pub trait Plan {
 
 /// A query with its parameter filled in, and how far it has run.
 pub trait Portal {
-    /// Sends the RowDescription.
-    async fn describe(&self, connection: &mut Connection) -> Result<(), Error>;
+    /// Sends the RowDescription. It takes `&mut self` so that a portal need not be `Sync`, which few readers are.
+    async fn describe(&mut self, connection: &mut Connection) -> Result<(), Error>;
 
     /// Sends the remaining rows, or `max_rows` of them, and returns how many there were.
     async fn send_rows(&mut self, max_rows: u64, connection: &mut Connection) -> Result<u64, Fault>;
@@ -74,13 +77,13 @@ impl Allowance {
 }
 
 /// Answers a client until it leaves.
-pub async fn serve(socket: TcpStream, engine: impl Engine, allowance: Allowance) -> Result<(), Failure> {
+pub async fn serve<E: Engine>(socket: TcpStream, engine: E, allowance: Allowance) -> Result<(), Failure> {
     // What the server itself says is short, and must get through even if it is that the limit is too low.
     let mut limits = Limits::at_most(allowance.message);
     limits.server = Limits::default().server;
     let mut connection = Framed::new(socket, Codec::server().with_limits(limits));
     connection.set_backpressure_boundary(BATCH);
-    let outcome = match startup::accept(&mut connection).await {
+    let outcome = match startup::accept(&mut connection, E::SETTINGS).await {
         Ok(true) => session::run(&mut connection, engine, allowance.prepared).await,
         other => other.map(drop),
     };

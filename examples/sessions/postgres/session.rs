@@ -107,7 +107,7 @@ impl<E: Engine> Session<E> {
             return Err(Fault::new(fault::UNDEFINED_PARAMETER, "there is no parameter $1"));
         }
         let mut portal = command.bind(|plan| plan.bind(None, &[]))?;
-        if let Command::Select(portal) = &portal {
+        if let Command::Select(portal) = &mut portal {
             portal.describe(connection).await?;
         }
         portal.execute(None, &mut self.status, connection).await
@@ -154,7 +154,7 @@ impl<E: Engine> Session<E> {
         match target {
             Target::Statement => {
                 let statement = self.statements.get(name)?;
-                let portal = statement.command.bind(|plan| plan.bind(Some(0), &[]))?;
+                let mut portal = statement.command.bind(|plan| plan.bind(Some(0), &[]))?;
                 out.feed(ParameterDescription { parameter_types: List::new(&statement.parameter_types) }).await?;
                 portal.describe(out).await
             }
@@ -189,7 +189,7 @@ impl<P: Plan> Command<P> {
 }
 
 impl<P: Portal> Command<P> {
-    async fn describe(&self, connection: &mut Connection) -> Result<(), Fault> {
+    async fn describe(&mut self, connection: &mut Connection) -> Result<(), Fault> {
         match self {
             Self::Select(portal) => Ok(portal.describe(connection).await?),
             _ => Ok(connection.feed(NoData).await?),

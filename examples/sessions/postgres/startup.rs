@@ -24,13 +24,13 @@ const SETTINGS: [ParameterStatus<'static>; 7] = [
 ];
 
 /// Returns whether the client has started a session, rather than hung up or asked to cancel a query.
-pub async fn accept(connection: &mut Connection) -> Result<bool, Fault> {
+pub async fn accept(connection: &mut Connection, more_settings: &[ParameterStatus<'_>]) -> Result<bool, Fault> {
     while let Some(frame) = connection.next().await.transpose()? {
         match frame.message()? {
             Message::SslRequest(_) => connection.send(SslResponse::Declined).await?,
             Message::GssEncRequest(_) => connection.send(GssEncResponse::Declined).await?,
             Message::StartupMessage(startup) => {
-                welcome(connection, startup).await?;
+                welcome(connection, startup, more_settings).await?;
                 return Ok(true);
             }
             _ => break,
@@ -39,7 +39,11 @@ pub async fn accept(connection: &mut Connection) -> Result<bool, Fault> {
     Ok(false)
 }
 
-async fn welcome(connection: &mut Connection, startup: StartupMessage<'_>) -> Result<(), Error> {
+async fn welcome(
+    connection: &mut Connection,
+    startup: StartupMessage<'_>,
+    more_settings: &[ParameterStatus<'_>],
+) -> Result<(), Error> {
     static SESSIONS: AtomicI32 = AtomicI32::new(1);
 
     if startup.version.major != 3 {
@@ -52,7 +56,7 @@ async fn welcome(connection: &mut Connection, startup: StartupMessage<'_>) -> Re
         connection.feed(NegotiateProtocolVersion { version, unrecognized_options: List::new(&options) }).await?;
     }
     connection.feed(Authentication(AuthenticationRequest::Ok)).await?;
-    for setting in SETTINGS {
+    for setting in SETTINGS.iter().chain(more_settings) {
         connection.feed(setting).await?;
     }
     // Some drivers insist on a key. Nothing can be cancelled here, so it need not be secret.
