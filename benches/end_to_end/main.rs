@@ -1,8 +1,12 @@
-//! `cargo bench --bench end_to_end`: the `pg_server` example beside an equivalent pgwire server, under `pgbench`.
+//! `cargo bench --bench end_to_end`: the `pg_server` example beside an equivalent pgwire server, under `pgbench`;
+//! and then Arrow batches from our encoder and from arrow-pg's.
 //!
 //! Needs Linux, for the servers' CPU time, and `pgbench` and `psql` on the path. Everything stays on loopback.
 
+mod arrow;
 mod pgwire_server;
+#[path = "../../examples/sessions/postgres/mod.rs"]
+mod postgres;
 mod server;
 #[path = "../../examples/support/mod.rs"]
 mod support;
@@ -49,7 +53,18 @@ fn main() -> ExitCode {
     if env::args().any(|arg| arg == SERVE_PGWIRE) {
         return pgwire_server::run();
     }
+    if let Some(status) = env::args().find_map(|arg| arrow::serve(&arg)) {
+        return status;
+    }
     let options = Options::from_args();
+    if LOADS.iter().any(|load| options.selects(load.name)) {
+        measure(&options);
+    }
+    arrow::measure(&options);
+    ExitCode::SUCCESS
+}
+
+fn measure(options: &Options) {
     let servers = [
         Server::start(pg_server().args(["--port", "0"])),
         Server::start(Command::new(env::current_exe().unwrap()).arg(SERVE_PGWIRE)),
@@ -67,16 +82,18 @@ fn main() -> ExitCode {
             .map(|_| servers.each_ref().map(|server| server.pgbench(load.query, load.pgbench)))
             .collect();
         for (measure, (title, per)) in [(load.title, "second"), ("", "second of server CPU")].into_iter().enumerate() {
-            let [ours, theirs] = [0, 1].map(|server| {
-                let mut rates: Vec<f64> = rounds.iter().map(|round| round[server][measure] * load.rows).collect();
-                rates.sort_by(f64::total_cmp);
-                rates[rates.len() / 2]
-            });
+            let [ours, theirs] =
+                [0, 1].map(|server| median(rounds.iter().map(|round| round[server][measure])) * load.rows);
             table.row([title.into(), per.into(), rounded(ours), rounded(theirs), figure(ours / theirs)]);
         }
     }
     options.publish("end_to_end", &table.to_string());
-    ExitCode::SUCCESS
+}
+
+fn median(rates: impl Iterator<Item = f64>) -> f64 {
+    let mut rates: Vec<f64> = rates.collect();
+    rates.sort_by(f64::total_cmp);
+    rates[rates.len() / 2]
 }
 
 /// Runs differ by several percent, so three digits are plenty.

@@ -9,21 +9,18 @@ const TICK: f64 = 0.01;
 
 pub struct Server {
     process: Child,
-    connection: String,
+    pub port: u16,
 }
 
 impl Server {
     /// `command` must print `listening on 127.0.0.1:PORT` first.
     pub fn start(command: &mut Command) -> Self {
         let process = command.stdout(Stdio::piped()).spawn().expect("the server starts");
-        let mut server = Self { process, connection: String::new() };
+        let mut server = Self { process, port: 0 };
         let mut line = String::new();
         BufReader::new(server.process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let port = line.trim().strip_prefix("listening on 127.0.0.1:").expect("the server names its port");
-        // Everything is spelled out, so that no `PG` variable in the environment can send a client elsewhere.
-        server.connection = format!(
-            "host=127.0.0.1 hostaddr=127.0.0.1 port={port} user=bench dbname=bench sslmode=disable gssencmode=disable"
-        );
+        server.port = port.parse().unwrap();
         server
     }
 
@@ -50,7 +47,12 @@ impl Server {
 
     fn client(&self, command: &mut Command) -> String {
         let name = command.get_program().display().to_string();
-        let output = command.arg(&self.connection).env("LC_ALL", "C").output();
+        // Everything is spelled out, so that no `PG` variable in the environment can send a client elsewhere.
+        let connection = format!(
+            "host=127.0.0.1 hostaddr=127.0.0.1 port={} user=bench dbname=bench sslmode=disable gssencmode=disable",
+            self.port
+        );
+        let output = command.arg(connection).env("LC_ALL", "C").output();
         let output = output.unwrap_or_else(|error| panic!("cannot run {name}: {error}"));
         assert!(output.status.success(), "{name} failed:\n{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).into()
