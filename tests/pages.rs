@@ -16,3 +16,5 @@ mod firmware {}
 mod postgres {}
 #[doc = include_str!("../docs/mysql.md")]
 mod mysql {}
+#[doc = include_str!("../docs/replication.md")]
+mod replication {}

@@ -2,3 +2,8 @@
 //! and real servers.
 
 pub mod process;
+
+// The other pages run in `protoenc-tests`. This one needs Arrow and pgwire, which the examples there should not build.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/engines.md")]
+mod engines {}

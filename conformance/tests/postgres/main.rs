@@ -9,6 +9,7 @@ mod copy;
 mod encoders;
 mod endings;
 mod limits;
+mod login;
 mod programs;
 mod proxy;
 mod replay;
