@@ -2,6 +2,7 @@
 
 mod binary;
 mod dimension;
+mod quote;
 mod text;
 mod write;
 

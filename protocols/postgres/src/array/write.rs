@@ -3,8 +3,8 @@
 use protoenc::{EncodeError, EncodeErrorKind, FieldEncode, Writer};
 
 use super::dimension::{self, MAX_DIMENSIONS, MISCOUNTED};
-use super::{Dimension, delimiter, is_space};
-use crate::value::Bare;
+use super::quote::put_element;
+use super::{Dimension, delimiter};
 use crate::{Binary, EncodeValue, Text, Type};
 
 /// An array that is written from an iterator, with a type and a shape that are known only at run time.
@@ -131,26 +131,26 @@ impl<I: IntoIterator<Item: EncodeValue<Text>> + Clone> EncodeValue<Text> for Arr
             put_bounds(dimensions, writer)?;
         }
         let (depth, delimiter) = (dimensions.len().max(1), delimiter(self.element));
-        let mut subscripts = [0; MAX_DIMENSIONS];
-        let mut left = count;
+        let (innermost, outer) = dimensions.split_last().map_or((0, dimensions), |(last, outer)| (last.len, outer));
+        let (mut subscripts, mut left_in_list) = ([0; MAX_DIMENSIONS], innermost);
         put_repeated(b'{', depth, writer)?;
         self.try_for_each(count, |element| {
             put_element(element, delimiter, writer)?;
-            left -= 1;
-            if left == 0 {
-                return Ok(());
+            left_in_list -= 1;
+            if left_in_list > 0 {
+                return writer.put_u8(delimiter);
             }
-            let ended = advance(&mut subscripts, dimensions);
-            put_repeated(b'}', ended, writer)?;
-            writer.put_u8(delimiter)?;
-            put_repeated(b'{', ended, writer)
+            left_in_list = innermost;
+            match 1 + advance(&mut subscripts, outer) {
+                ended if ended == depth => Ok(()),
+                ended => put_between_lists(ended, delimiter, writer),
+            }
         })?;
         put_repeated(b'}', depth, writer)
     }
 }
 
-/// Steps to the next element, and returns how many lists end before it.
-#[inline]
+/// Steps to the next innermost list, and returns how many of the lists around it end first.
 fn advance(subscripts: &mut [usize], dimensions: &[Dimension]) -> usize {
     let mut ended = 0;
     for (subscript, dimension) in subscripts.iter_mut().zip(dimensions).rev() {
@@ -162,6 +162,12 @@ fn advance(subscripts: &mut [usize], dimensions: &[Dimension]) -> usize {
         ended += 1;
     }
     ended
+}
+
+fn put_between_lists(ended: usize, delimiter: u8, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    put_repeated(b'}', ended, writer)?;
+    writer.put_u8(delimiter)?;
+    put_repeated(b'{', ended, writer)
 }
 
 #[inline]
@@ -179,46 +185,4 @@ fn put_bounds(dimensions: &[Dimension], writer: &mut Writer<'_>) -> Result<(), E
         writer.put_fmt(format_args!("[{lower_bound}:{}]", lower_bound + (len as i32 - 1)))?;
     }
     writer.put_u8(b'=')
-}
-
-#[inline]
-fn put_element(element: &impl EncodeValue<Text>, delimiter: u8, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-    if element.is_null() {
-        return writer.put_array(*b"NULL");
-    }
-    let start = writer.written_mut().len();
-    writer.put(&Bare::text(element))?;
-    if needs_quotes(&writer.written_mut()[start..], delimiter) { quote(start, writer) } else { Ok(()) }
-}
-
-const fn needs_backslash(byte: u8) -> bool {
-    matches!(byte, b'"' | b'\\')
-}
-
-#[inline]
-fn needs_quotes(text: &[u8], delimiter: u8) -> bool {
-    let is_special =
-        |&byte: &u8| needs_backslash(byte) || is_space(byte) || matches!(byte, b'{' | b'}') || byte == delimiter;
-    text.is_empty() || text.eq_ignore_ascii_case(b"NULL") || text.iter().any(is_special)
-}
-
-/// Quotes what has been written since `start`, by moving it up from its end.
-fn quote(start: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-    let text = &writer.written_mut()[start..];
-    let (mut unmoved, mut backslashes) = (text.len(), text.iter().filter(|byte| needs_backslash(**byte)).count());
-    writer.put_zeros(backslashes + 1)?;
-    writer.put_u8(b'"')?;
-    let text = &mut writer.written_mut()[start..];
-    while backslashes > 0 {
-        unmoved -= 1;
-        let byte = text[unmoved];
-        text[unmoved + backslashes + 1] = byte;
-        if needs_backslash(byte) {
-            text[unmoved + backslashes] = b'\\';
-            backslashes -= 1;
-        }
-    }
-    text.copy_within(..unmoved, 1);
-    text[0] = b'"';
-    Ok(())
 }

@@ -1,0 +1,79 @@
+//! An element in text format, which is written first and then quoted where it stands.
+
+use protoenc::{EncodeError, Writer};
+
+use super::is_space;
+use crate::value::Bare;
+use crate::{EncodeValue, Text};
+
+const QUOTED: u8 = 1;
+const ESCAPED: u8 = 2;
+const COMMA: u8 = 4;
+const SEMICOLON: u8 = 8;
+
+/// What each byte means to an array, as the bits above.
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0);
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            b'"' | b'\\' => QUOTED | ESCAPED,
+            b'{' | b'}' => QUOTED,
+            b',' => COMMA,
+            b';' => SEMICOLON,
+            other if is_space(other) => QUOTED,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[inline]
+fn class(byte: u8) -> u8 {
+    CLASSES[usize::from(byte)]
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn put_element(
+    element: &impl EncodeValue<Text>,
+    delimiter: u8,
+    writer: &mut Writer<'_>,
+) -> Result<(), EncodeError> {
+    if element.is_null() {
+        return writer.put_array(*b"NULL");
+    }
+    let start = writer.written_mut().len();
+    writer.put(&Bare::text(element))?;
+    let text = &writer.written_mut()[start..];
+    let classes = text.iter().fold(0, |classes, byte| classes | class(*byte));
+    let is_null = <[u8; 4]>::try_from(text).is_ok_and(|word| word.map(|letter| letter | 0x20) == *b"null");
+    if classes & (QUOTED | class(delimiter)) != 0 || text.is_empty() || is_null {
+        return quote(start, classes & ESCAPED != 0, writer);
+    }
+    Ok(())
+}
+
+/// Quotes what has been written since `start`, by moving it up from its end.
+fn quote(start: usize, has_escapes: bool, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    let is_escaped = |byte: u8| class(byte) & ESCAPED != 0;
+    let text = &writer.written_mut()[start..];
+    let (mut unmoved, mut backslashes) = (text.len(), 0);
+    if has_escapes {
+        backslashes = text.iter().filter(|byte| is_escaped(**byte)).count();
+        writer.put_zeros(backslashes)?;
+    }
+    writer.put_array([b'"'; 2])?;
+    let text = &mut writer.written_mut()[start..];
+    while backslashes > 0 {
+        unmoved -= 1;
+        let byte = text[unmoved];
+        text[unmoved + backslashes + 1] = byte;
+        if is_escaped(byte) {
+            text[unmoved + backslashes] = b'\\';
+            backslashes -= 1;
+        }
+    }
+    text.copy_within(..unmoved, 1);
+    text[0] = b'"';
+    Ok(())
+}
