@@ -48,7 +48,7 @@ impl fmt::Display for Lsn {
         let (high, low) = (self.0 >> 32, self.0 as u32);
         match f.width() {
             None => write!(f, "{high:X}/{low:X}"),
-            Some(_) => f.pad(&self.to_string()),
+            Some(_) => f.pad(&format!("{high:X}/{low:X}")),
         }
     }
 }
