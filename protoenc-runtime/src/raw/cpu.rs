@@ -66,7 +66,7 @@ mod x86 {
 
     /// Runs a loop over `len` bytes. If it is inlined, it is compiled a second time for AVX2, which takes 32 at once.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn widest(len: usize, body: impl FnOnce()) {
+    pub fn widest(len: usize, body: impl FnOnce()) {
         #[target_feature(enable = "avx2")]
         unsafe fn avx2(body: impl FnOnce()) {
             body();
@@ -95,16 +95,17 @@ mod portable {
         }
     }
 
+    /// Runs a loop.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn widest(_: usize, body: impl FnOnce()) {
+    pub fn widest(_: usize, body: impl FnOnce()) {
         body();
     }
 }
 
 #[cfg(not(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri))))]
-pub(crate) use portable::widest;
+pub use portable::widest;
 #[cfg(all(feature = "std", target_arch = "x86_64", target_feature = "sse2", not(small), not(miri)))]
-pub(crate) use x86::widest;
+pub use x86::widest;
 
 /// An address near the top of the stack, which falls as calls nest.
 ///

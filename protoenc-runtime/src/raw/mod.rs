@@ -10,7 +10,8 @@ mod text;
 mod vector;
 mod window;
 
-pub(crate) use cpu::{stack_position, widest};
+pub(crate) use cpu::stack_position;
+pub use cpu::widest;
 pub(crate) use erased::Erased;
 pub(crate) use hint::{len_of, rarely};
 pub use number::Number;

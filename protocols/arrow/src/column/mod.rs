@@ -13,7 +13,7 @@ use arrow_buffer::{IntervalDayTime, IntervalMonthDayNano, NullBuffer};
 use arrow_schema::{DataType, IntervalUnit};
 
 pub(crate) use self::numbers::{Numbers, UNFIT};
-pub(crate) use self::strings::{Padded, Strings};
+pub(crate) use self::strings::{INLINE, Padded, Strings};
 use crate::kind::Kind;
 
 /// The most rows that are worked on together: one for each bit of a mask.

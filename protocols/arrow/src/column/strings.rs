@@ -8,6 +8,9 @@ use arrow_schema::DataType;
 
 use super::{Rows, TILE};
 
+/// The longest string that a view holds itself.
+pub(crate) const INLINE: u32 = 12;
+
 /// A string and the rest of its buffer, which lets a copy take a fixed number of bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Padded<'a> {
@@ -39,9 +42,9 @@ pub(crate) enum Strings<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Views<'a> {
-    views: &'a [u128],
+    pub(crate) views: &'a [u128],
     /// The same as bytes, since a short string is inside its view.
-    bytes: &'a [u8],
+    pub(crate) bytes: &'a [u8],
     buffers: &'a [Buffer],
 }
 
@@ -50,8 +53,8 @@ impl<'a> Views<'a> {
     fn get(self, row: usize) -> Padded<'a> {
         let view = self.views[row];
         let len = view as u32 as usize;
-        let (bytes, start) = match len {
-            ..=12 => (self.bytes, row * 16 + 4),
+        let (bytes, start) = match view as u32 {
+            ..=INLINE => (self.bytes, row * 16 + 4),
             _ => (self.buffers[(view >> 64) as u32 as usize].as_slice(), (view >> 96) as usize),
         };
         Padded { from: &bytes[start..], len }

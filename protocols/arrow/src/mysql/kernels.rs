@@ -1,12 +1,11 @@
 //! The kernels for each kind of number, in each format.
 
-use protoenc::__plumbing::civil_from_days;
 use protoenc::WireEncode;
 use protoenc_mysql::{Text, ToValue};
 
 use crate::cell::{MICROS_IN_DAY, MICROS_IN_SECOND};
 use crate::kind::{Kind, decimals};
-use crate::tile::{ALL_LATE, Clock, DAYS, Late, MICROS, Tile, UNDER_100_HOURS, put};
+use crate::tile::{ALL_LATE, Clock, DAYS, Late, MICROS, Tile, UNDER_100_HOURS, civil, put};
 
 pub(super) fn text(kind: &Kind, words: &[i64], tile: &mut Tile) -> Late {
     let clock = |unit| Clock { decimals: decimals(unit), has_zone: false };
@@ -78,8 +77,8 @@ fn fixed<const N: usize>(words: &[i64], tile: &mut Tile, bytes: impl Fn(i64) -> 
 /// Stores the length and the date, and returns the size of the whole value.
 #[inline(always)]
 fn put_date(days: i64, len: u8, room: &mut [u8]) -> usize {
-    let (year, month, day) = civil_from_days(days);
-    put(room, 0, [len, year as u8, (year >> 8) as u8, month, day]);
+    let (year, month, day) = civil(days);
+    put(room, 0, [len, year as u8, (year >> 8) as u8, month as u8, day as u8]);
     1 + usize::from(len)
 }
 

@@ -7,7 +7,7 @@ use super::types::element_type;
 use crate::cell::MICROS_IN_DAY;
 use crate::column::UNFIT;
 use crate::kind::Kind;
-use crate::tile::{ALL_LATE, Clock, DAYS, Late, MICROS, Tile, UNDER_100_HOURS, put};
+use crate::tile::{ALL_LATE, Clock, DAYS, Late, MICROS, Tile, UNDER_100_HOURS, bound, put};
 
 /// The binary format counts from 2000.
 const EPOCH_DAY: i64 = 10_957;
@@ -72,28 +72,36 @@ fn fixed<const N: usize>(words: &[i64], tile: &mut Tile, bytes: impl Fn(i64) -> 
 /// A `numeric` is its number of digits, the weight of the first, its sign and its scale, and then those digits. Each is
 /// from 0 to 9,999, the point falls between two, and neither the first nor the last is zero.
 fn numerics(words: &[i64], is_signed: bool, scale: i8, tile: &mut Tile) -> Late {
-    const E16: u64 = 10_u64.pow(16);
     let Ok(scale) = u16::try_from(scale) else { return ALL_LATE };
-    let (after_point, padding) = (scale.div_ceil(4), 10_u64.pow(u32::from(scale.next_multiple_of(4) - scale)));
+    let padding = 10_u64.pow(u32::from(scale.next_multiple_of(4) - scale));
+    if bound(words, is_signed) < E16 / padding {
+        numerics_of::<false>(words, true, scale, padding, tile)
+    } else {
+        numerics_of::<true>(words, is_signed, scale, padding, tile)
+    }
+}
+
+const E16: u64 = 10_u64.pow(16);
+
+/// `padding` moves the point to between two digits. Unless `FIVE`, there are at most four.
+#[inline(always)]
+fn numerics_of<const FIVE: bool>(words: &[i64], is_signed: bool, scale: u16, padding: u64, tile: &mut Tile) -> Late {
     let most = if is_signed { (u64::MAX / padding).min(i64::MAX as u64) } else { u64::MAX };
     tile.append::<32, _>(words, |&word, room| {
-        let is_negative = is_signed && word < 0;
-        let magnitude = if is_negative { word.unsigned_abs() } else { word as u64 };
-        if magnitude > most {
-            return None;
-        }
-        let padded = magnitude * padding;
-        // The fifth digit from the end, if there is one, and the last four in the lanes of a word.
-        let (fifth, lanes) = (padded / E16, four_digits(padded % E16));
+        let magnitude = if is_signed { word.unsigned_abs() } else { word as u64 };
+        let padded = (!FIVE || magnitude <= most).then(|| magnitude * padding)?;
+        let (fifth, lanes) = if FIVE { (padded / E16, four_digits(padded % E16)) } else { (0, four_digits(padded)) };
         let has_fifth = u32::from(fifth != 0);
-        let skipped = if fifth != 0 { 0 } else { (lanes | 1).leading_zeros() / 16 };
-        let count = (4 + has_fifth - skipped).saturating_sub(lanes.trailing_zeros() / 16);
-        let weight = if padded == 0 { 0 } else { ((3 + has_fifth - skipped) as u16).wrapping_sub(after_point) };
-        let header = u64::from(count) << 48 | u64::from(weight) << 32 | u64::from(is_negative) << 30 | u64::from(scale);
-        put(room, 0, (8 + 2 * count).to_be_bytes());
-        put(room, 4, header.to_be_bytes());
+        // Zero has its digits skipped at the front, and then has the weight 0.
+        let skipped = (lanes.swap_bytes().trailing_zeros() / 16) * (1 - has_fifth);
+        let first = 4 + has_fifth - skipped;
+        let count = first.saturating_sub(lanes.trailing_zeros() / 16);
+        let weight = (first as u16).wrapping_sub(1 + scale.div_ceil(4)) * u16::from(padded != 0);
+        let sign = u32::from(is_signed && word < 0) << 30;
+        put(room, 0, (u64::from(8 + 2 * count) << 32 | u64::from(count << 16 | u32::from(weight))).to_be_bytes());
+        put(room, 8, (sign | u32::from(scale)).to_be_bytes());
         put(room, 12, (fifth as u16).to_be_bytes());
-        put(room, 12 + 2 * has_fifth as usize, (lanes << (16 * skipped)).to_be_bytes());
+        put(room, 12 + 2 * has_fifth as usize, lanes.wrapping_shl(16 * skipped).to_be_bytes());
         Some(12 + 2 * count as usize)
     })
 }

@@ -11,8 +11,9 @@ mod numbers;
 mod strings;
 mod times;
 
+pub(crate) use self::numbers::bound;
 pub(crate) use self::strings::has_nul;
-pub(crate) use self::times::{Clock, DAYS, MICROS, UNDER_100_HOURS};
+pub(crate) use self::times::{Clock, DAYS, MICROS, UNDER_100_HOURS, civil};
 use crate::cell::{micros, whole_days};
 use crate::column::{Numbers, Rows, TILE, UNFIT};
 use crate::kind::Kind;

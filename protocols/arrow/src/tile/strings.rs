@@ -1,7 +1,7 @@
 //! Text and bytes that go out as they are.
 
 use super::{ALL_LATE, Late, STRING_ROOM, Tile, prefix};
-use crate::column::{Padded, Rows, Strings, TILE};
+use crate::column::{INLINE, Padded, Rows, Strings, TILE};
 
 /// The longest string whose length is one byte in MySQL. A longer one is late, and so is copied only once.
 pub(super) const LONGEST: usize = 250;
@@ -16,53 +16,70 @@ impl Tile {
                 return ALL_LATE;
             }
             let spans = starts.iter().zip(ends);
-            let longest = spans.clone().fold(0, |longest, (start, end)| longest.max(end - start));
-            let cells = spans.map(|(&start, &end)| Padded::between(bytes, start as usize, end as usize));
-            return self.copy_by_longest::<P>(cells, longest as usize);
+            let bound = spans.clone().fold(0, |all, (start, end)| all | (end - start));
+            let cells = spans.map(|(&start, &end)| (bytes, start as u32 as usize, (end - start) as u32 as usize));
+            return self.copy_within::<P>(cells, bound as usize);
+        }
+        if let (Strings::Views(views), Rows::Run { first, len }) = (strings, rows) {
+            let (heads, bytes) = (&views.views[first..][..len], &views.bytes[16 * first..]);
+            if heads.iter().fold(true, |all, &view| all & (view as u32 <= INLINE)) {
+                if refuses_nul && has_inline_nul(heads, &bytes[..16 * len]) {
+                    return ALL_LATE;
+                }
+                let cells = heads.iter().enumerate().map(|(row, &view)| (bytes, 16 * row + 4, view as u32 as usize));
+                return self.copy::<P, 16>(cells);
+            }
         }
         let mut loaded = [Padded::EMPTY; TILE];
         let cells = strings.load(rows, &mut loaded);
-        let longest = cells.iter().fold(0, |longest, cell| cell.len.max(longest));
-        let any_nul = match longest {
+        let bound = cells.iter().fold(0, |all, cell| all | cell.len);
+        let any_nul = match bound {
             _ if !refuses_nul => false,
-            ..=16 => any_nul::<16>(cells),
-            17..=32 => any_nul::<32>(cells),
+            ..16 => any_nul::<16>(cells),
+            16..32 => any_nul::<32>(cells),
             _ => any_nul::<64>(cells),
         };
-        if any_nul { ALL_LATE } else { self.copy_by_longest::<P>(cells.iter().copied(), longest) }
+        if any_nul { ALL_LATE } else { self.copy_within::<P>(cells.iter().map(|cell| (cell.from, 0, cell.len)), bound) }
     }
 
+    /// No string is longer than `bound`.
     #[inline(always)]
-    fn copy_by_longest<'a, const P: usize>(&mut self, cells: impl Iterator<Item = Padded<'a>>, longest: usize) -> Late {
-        match longest {
-            ..=16 => self.copy::<P, 16>(cells),
-            17..=32 => self.copy::<P, 32>(cells),
+    fn copy_within<'a, const P: usize>(&mut self, cells: impl Iterator<Item = Span<'a>>, bound: usize) -> Late {
+        match bound {
+            ..16 => self.copy::<P, 16>(cells),
+            16..32 => self.copy::<P, 32>(cells),
             _ => self.copy::<P, 64>(cells),
         }
     }
 
     /// Copies `W` bytes for each string that has no more.
     #[inline(always)]
-    fn copy<'a, const P: usize, const W: usize>(&mut self, cells: impl Iterator<Item = Padded<'a>>) -> Late {
-        self.append::<STRING_ROOM, _>(cells, |cell, room| {
-            match cell.from.first_chunk::<W>() {
-                Some(chunk) if W < 64 || cell.len <= W => room[P..][..W].copy_from_slice(chunk),
-                _ => copy_exactly(cell, &mut room[P..P + LONGEST])?,
+    fn copy<'a, const P: usize, const W: usize>(&mut self, cells: impl Iterator<Item = Span<'a>>) -> Late {
+        self.append::<STRING_ROOM, _>(cells, |(bytes, start, len), room| {
+            match bytes.get(start..start + W) {
+                Some(chunk) if W < 64 || len <= W => room[P..][..W].copy_from_slice(chunk),
+                _ => room[P..P + LONGEST].get_mut(..len)?.copy_from_slice(&bytes[start..][..len]),
             }
-            prefix::<P>(room, cell.len)
+            prefix::<P>(room, len)
         })
     }
 }
 
-#[inline(never)]
-fn copy_exactly(cell: Padded<'_>, room: &mut [u8]) -> Option<()> {
-    room.get_mut(..cell.len).map(|room| room.copy_from_slice(cell.exact()))
-}
+/// A buffer, and the start and the length of a string in it.
+type Span<'a> = (&'a [u8], usize, usize);
 
 /// It does not stop at the first, so that the loop is vectorised.
 #[inline]
 pub(crate) fn has_nul(text: &[u8]) -> bool {
     text.iter().fold(u8::MAX, |least, &byte| least.min(byte)) == 0
+}
+
+/// Beside its string, such a view has only zeros and the low byte of its length. So counting the other bytes is enough.
+fn has_inline_nul(views: &[u128], bytes: &[u8]) -> bool {
+    let expected: u32 = views.iter().map(|&view| view as u32 + u32::from(view as u32 != 0)).sum();
+    let count = |block: &[u8]| block.iter().fold(0_u8, |count, &byte| count + u8::from(byte != 0));
+    let blocks = bytes.chunks_exact(128);
+    u32::from(count(blocks.remainder())) + blocks.map(|block| u32::from(count(block))).sum::<u32>() != expected
 }
 
 /// Whether a string that is not late has a NUL. It reads `W` bytes of each, and masks those beyond its end.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use protoenc::__plumbing::civil_from_days;
+use protoenc::__plumbing::{MARCH_OF_YEAR_0, civil_from_march};
 
-use super::digits::{Digits, ZEROS};
+use super::digits::{ZEROS, spell};
 use super::{Late, Tile, prefix, put};
 use crate::cell::{MICROS_IN_DAY, MICROS_IN_SECOND};
+use crate::column::TILE;
 
 /// The years 1 to 9999, from 1970.
 pub(crate) const DAYS: Range<i64> = -719_162..2_932_897;
@@ -26,8 +27,9 @@ pub(crate) struct Clock {
 
 impl Tile {
     pub(crate) fn dates<const P: usize>(&mut self, days: &[i64]) -> Late {
-        let digits = Digits::new(days, |day| [date_group(day.clamp(DAYS.start, DAYS.end - 1))]);
-        self.append::<16, _>(days.iter().zip(&digits.0), |(day, &[date]), room| {
+        let mut digits = [[[0; 8]; 1]; TILE + 1];
+        spell(days, &mut digits, |day| [date_group(day)]);
+        self.append::<16, _>(days.iter().zip(&digits), |(day, &[date]), room| {
             put_date(&mut room[P..], date);
             prefix::<P>(room, 10).filter(|_| DAYS.contains(day))
         })
@@ -35,20 +37,22 @@ impl Tile {
 
     /// Times up to `latest`, which is below 100 hours.
     pub(crate) fn times<const P: usize>(&mut self, micros: &[i64], latest: i64, clock: Clock) -> Late {
-        let digits = Digits::new(micros, |micros| clock_groups(micros.clamp(0, latest) as u64));
-        self.append::<32, _>(micros.iter().zip(&digits.0), |(micros, &[time, fraction]), room| {
+        let mut digits = [[[0; 8]; 2]; TILE + 1];
+        spell(micros, &mut digits, |micros| clock_groups(micros.clamp(0, latest) as u64));
+        self.append::<32, _>(micros.iter().zip(&digits), |(micros, &[time, fraction]), room| {
             let len = clock.put(&mut room[P..], time, fraction);
             prefix::<P>(room, len).filter(|_| (0..=latest).contains(micros))
         })
     }
 
     pub(crate) fn timestamps<const P: usize>(&mut self, micros: &[i64], clock: Clock) -> Late {
-        let digits = Digits::new(micros, |micros| {
+        let mut digits = [[[0; 8]; 3]; TILE + 1];
+        spell(micros, &mut digits, |micros| {
             let since_year_1 = (micros.clamp(MICROS.start, MICROS.end - 1) - MICROS.start) as u64;
             let [time, fraction] = clock_groups(since_year_1 % MICROS_IN_DAY as u64);
             [date_group((since_year_1 / MICROS_IN_DAY as u64) as i64 + DAYS.start), time, fraction]
         });
-        self.append::<48, _>(micros.iter().zip(&digits.0), |(micros, &[date, time, fraction]), room| {
+        self.append::<48, _>(micros.iter().zip(&digits), |(micros, &[date, time, fraction]), room| {
             put_date(&mut room[P..], date);
             room[P + 10] = b' ';
             let len = 11 + clock.put(&mut room[P + 11..], time, fraction);
@@ -57,11 +61,17 @@ impl Tile {
     }
 }
 
+/// The year, the month and the day. For a day outside [`DAYS`] they are wrong, but the year still has four digits.
+#[inline(always)]
+pub(crate) fn civil(days: i64) -> (u32, u32, u32) {
+    civil_from_march((days.wrapping_sub(MARCH_OF_YEAR_0) as u32).min((DAYS.end - 1 - MARCH_OF_YEAR_0) as u32))
+}
+
 /// `YYYYMMDD`.
 #[inline(always)]
 fn date_group(days: i64) -> u32 {
-    let (year, month, day) = civil_from_days(days);
-    year as u32 * 10_000 + u32::from(month) * 100 + u32::from(day)
+    let (year, month, day) = civil(days);
+    year * 10_000 + month * 100 + day
 }
 
 /// `HHMMSS`, and the microseconds.
@@ -87,10 +97,10 @@ impl Clock {
         let colons = u64::from_le_bytes(*b"\0\0:\0\0:\0\0");
         put(room, 0, (time >> 16 & 0xffff | (time & 0xffff << 32) >> 8 | time & 0xffff << 48 | colons).to_le_bytes());
         put(room, 8, (fraction >> 16 << 8 | u64::from(b'.')).to_le_bytes());
-        // The point is in the lowest byte, and goes if no digit stays. That is so for a fraction of zero.
-        let kept = (fraction ^ ZEROS) >> 8 | 1 << (8 * (self.decimals & 7));
-        let highest = (kept | 1).ilog2() as usize / 8;
-        let len = 8 + highest + usize::from(highest != 0);
+        // The point goes if no digit stays.
+        let kept = (fraction ^ ZEROS).swap_bytes() | 1 << (8 * (6 - self.decimals));
+        let digits = 6 - (kept.trailing_zeros() as usize / 8).min(6);
+        let len = 8 + digits + usize::from(digits != 0);
         put(room, len, *b"+00\0");
         len + 3 * usize::from(self.has_zone)
     }

@@ -9,13 +9,14 @@ mod trim;
 use core::fmt::Display;
 use std::{format, io};
 
-pub use self::calendar::{civil_from_days, days_from_civil};
+pub use self::calendar::{MARCH_OF_YEAR_0, civil_from_days, civil_from_march, days_from_civil};
 pub use self::debug::{Escaped, Redacted};
 pub use self::feed::FeedBuffer;
 #[cfg(feature = "tokio")]
 pub use self::trim::Trimmer;
 pub use crate::__error_conversions as error_conversions;
 pub use crate::codec::eight_digits;
+pub use crate::raw::widest;
 
 /// The error for a `peer` that closed its stream inside a message.
 #[cold]
