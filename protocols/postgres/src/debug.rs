@@ -6,6 +6,7 @@ use protoenc::__plumbing::{Escaped, Redacted};
 use protoenc::{DecodeError, List};
 
 use crate::catalog::Entry;
+use crate::replication::{CustomMessage, RelationColumn};
 use crate::*;
 
 /// Implements `Debug` as a derive would, but with each field after `=>` shown by way of that function.
@@ -29,6 +30,10 @@ debug! {
     [] CancelRequest<'_> { process_id, secret_key => secret }
     [] BackendKeyData<'_> { process_id, secret_key => secret }
     [] CopyData<'_> { data => Escaped }
+    [] CopyHeader<'_> { flags, extension => Escaped }
+    [V: Debug] CopyTuple<V> { values => Cells }
+    [] CustomMessage<'_> { xid, flags, lsn, prefix, content => Escaped }
+    [] RelationColumn<'_> { flags, name, type_oid => TypeOid, type_modifier }
     [] FunctionCallResponse<'_> { result => |result: &Option<_>| result.map(Escaped) }
     [V: Debug] DataRow<V> { values => Cells }
     [V: Debug] Bind<'_, V> { portal, statement, parameter_formats, parameters => Cells, result_formats }

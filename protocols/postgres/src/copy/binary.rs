@@ -13,7 +13,7 @@ use crate::Binary;
 /// assert_eq!(CopyHeader::default().encode_to_vec()?, b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0");
 /// # Ok::<(), protoenc::EncodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"PGCOPY\n\xff\r\n\0")]
 pub struct CopyHeader<'a> {
     /// A reader may ignore bits 0 to 15. The others change the format, and the server refuses them all: bit 16 put an
@@ -36,7 +36,7 @@ pub struct CopyHeader<'a> {
 /// assert!(tuple.values.iter().eq([Some(&b"pen"[..]), None]));
 /// # Ok::<(), protoenc::DecodeError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big)]
 pub struct CopyTuple<V> {
     /// One for each column, with `None` for NULL.

@@ -102,7 +102,7 @@ impl Truncate<'_> {
 }
 
 /// What `pg_logical_emit_message` wrote: the manual's "Message". It is sent only with the option `messages 'true'`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, magic = b"M", ctx = bool)]
 pub struct CustomMessage<'a> {
     /// The transaction or subtransaction, [inside a stream](super::LogicalMessage#streams).

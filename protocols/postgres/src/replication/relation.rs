@@ -44,7 +44,7 @@ pub enum ReplicaIdentity {
 }
 
 /// One column of a [`Relation`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
+#[derive(Clone, Copy, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big)]
 pub struct RelationColumn<'a> {
     /// 1 if it is part of the replica identity.
