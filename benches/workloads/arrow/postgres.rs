@@ -39,11 +39,14 @@ pub fn rows(table: Table, format: Format, floor: f64) -> Contest {
             out.0 = BytesMut::new();
             encode(batch, &mut out.0);
         };
-        encoders = encoders.with(Entry::protoenc("protoenc, `Utf8View`"), viewed.clone(), ours(&viewed)).with(
-            Entry::protoenc("protoenc, new buffer"),
-            batches,
-            into_new,
-        );
+        let first_batch = move |batch: &RecordBatch, out: &mut Fresh<BytesMut>| {
+            out.0 = BytesMut::new();
+            RowEncoder::new(batch.schema_ref(), &[format]).unwrap().encode(batch, &mut out.0).unwrap();
+        };
+        encoders = encoders
+            .with(Entry::protoenc("protoenc, `Utf8View`"), viewed.clone(), ours(&viewed))
+            .with(Entry::protoenc("protoenc, new buffer"), batches.clone(), into_new)
+            .with(Entry::protoenc("protoenc, new buffer and encoder"), batches, first_batch);
     }
     by_row(encoders)
 }

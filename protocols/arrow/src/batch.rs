@@ -87,8 +87,11 @@ impl<'a, D: Dialect> Batch<'a, D> {
 
     /// Appends all the rows or none, as one message. Returns their size.
     pub(crate) fn encode(&self, sequence: &mut u8, mut out: &mut dyn Sink) -> Result<usize, Error> {
+        let forecast = &self.dialect.plan().forecast;
+        forecast.prepare(self.rows, out);
         let whole = Whole(Numbered { batch: self, first: *sequence, next: Slot::new(*sequence) });
         let len = whole.encode(&mut out).map_err(|error| self.explain(&error))?;
+        forecast.note(self.rows, len);
         *sequence = whole.0.next.get();
         Ok(len)
     }

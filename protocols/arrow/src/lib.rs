@@ -7,6 +7,7 @@ mod batch;
 mod cell;
 mod column;
 mod error;
+mod forecast;
 mod kind;
 #[cfg(feature = "mysql")]
 pub mod mysql;

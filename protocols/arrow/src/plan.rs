@@ -4,6 +4,7 @@ use arrow_array::{Array, RecordBatch};
 use arrow_schema::{Field, Fields, Schema};
 
 use crate::column::Column;
+use crate::forecast::Forecast;
 use crate::kind::Kind;
 use crate::{Error, ErrorKind};
 
@@ -12,6 +13,7 @@ pub(crate) struct Plan {
     pub(crate) fields: Fields,
     pub(crate) kinds: Vec<Kind>,
     pub(crate) rounds: bool,
+    pub(crate) forecast: Forecast,
 }
 
 impl Plan {
@@ -23,7 +25,7 @@ impl Plan {
         let kinds = fields.iter().map(|field| {
             Kind::of(field).map_err(|inner| unsupported(field, format_args!("the type {inner} has no mapping")))
         });
-        Ok(Self { kinds: kinds.collect::<Result<_, _>>()?, fields, rounds: false })
+        Ok(Self { kinds: kinds.collect::<Result<_, _>>()?, fields, rounds: false, forecast: Forecast::default() })
     }
 
     /// The batch's columns, if they are the schema's. Names are not compared, so a schema can give aliases.

@@ -36,6 +36,20 @@ fn memory_beyond_the_output_does_not_grow_with_the_batch() {
 }
 
 #[test]
+fn an_encoder_makes_room_for_as_much_as_its_last_batch_took() {
+    let rows = |count, len| batch([array(BinaryArray::from_iter_values(vec![vec![0; len]; count]))]);
+    let encoder = RowEncoder::text(&rows(0, 0).schema()).unwrap();
+    let capacity =
+        |batch, mut out: Vec<u8>| encoder.encode(&batch, &mut Sequence(0), &mut out).map(|_| out.capacity()).unwrap();
+    // A row takes five bytes more than its value.
+    assert_eq!(capacity(rows(100, 75), Vec::new()), 8000);
+    assert_eq!(capacity(rows(100, 75), Vec::with_capacity(8000)), 8000);
+    assert_eq!(capacity(rows(0, 0), Vec::new()), 0);
+    assert_eq!(capacity(rows(10, 75), Vec::new()), 900);
+    assert_eq!(capacity(rows(100, 0), Vec::new()), 900);
+}
+
+#[test]
 fn a_mysql_row_of_16_mib_is_split() {
     // With its prefix and the number, the first length fills a text row's packet exactly, and the second a binary one's.
     for len in [MAX_PACKET_LEN - 6, MAX_PACKET_LEN - 7, MAX_PACKET_LEN + 100] {
