@@ -6,6 +6,12 @@ use crate::{DecodeValue, EncodeValue, Text};
 
 const HEX_PREFIX: [u8; 2] = *b"\\x";
 
+/// Arithmetic in place of a table, so that a loop of it is vectorised.
+#[inline]
+pub(super) fn hex(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|digit| digit + if digit < 10 { b'0' } else { b'a' - 10 })
+}
+
 /// Always the hex form, which is the server's default.
 impl EncodeValue<Text> for [u8] {
     const ONE_PASS: bool = true;
@@ -18,9 +24,8 @@ impl EncodeValue<Text> for [u8] {
 
     #[inline]
     fn encode_value(&self, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-        // Arithmetic in place of a table, and whole blocks, so that the loop is vectorised.
+        // Whole blocks, so that the loop is vectorised.
         const BLOCK: usize = 16;
-        let hex = |byte: u8| [byte >> 4, byte & 15].map(|digit| digit + if digit < 10 { b'0' } else { b'a' - 10 });
         writer.put_array(HEX_PREFIX)?;
         let mut rest = self;
         while let Some((block, tail)) = rest.split_first_chunk::<BLOCK>() {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use protoenc::{DecodeError, EncodeError, Writer};
 
 use super::print::{Out, Printed, printed};
-use super::uuid::hex;
+use crate::value::bytea::hex;
 use crate::{Binary, DecodeValue, EncodeValue, ValueError};
 
 // The server's numbers for the families, which are the same on every system.

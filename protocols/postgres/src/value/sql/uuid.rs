@@ -2,6 +2,7 @@
 
 use super::fixed_binary;
 use super::print::{Out, Printed, printed};
+use crate::value::bytea::hex;
 
 /// A `uuid`: its bytes, in the order in which they are printed.
 ///
@@ -26,12 +27,6 @@ impl Uuid {
         }
         out.array(text)
     }
-}
-
-/// Arithmetic in place of a table, so that a loop of it is vectorised.
-#[inline]
-pub(super) fn hex(byte: u8) -> [u8; 2] {
-    [byte >> 4, byte & 15].map(|digit| digit + if digit < 10 { b'0' } else { b'a' - 10 })
 }
 
 printed!(Uuid, len = 36);
