@@ -1,16 +1,18 @@
-//! The three kinds of file, each read a batch at a time. All of this blocks.
+//! The kinds of file, each read a batch at a time. All of this blocks.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::Read;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::{RecordBatch, RecordBatchReader};
+use arrow_csv::reader::Format;
 use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::SchemaRef;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
+use crate::ipc;
 use crate::support::net::Failure;
 
 /// The rows of a batch from Parquet or CSV. An Arrow file's batches are as its writer made them.
@@ -19,36 +21,25 @@ const BATCH_ROWS: usize = 1024;
 /// A file whose schema is known.
 pub struct Source {
     path: PathBuf,
-    /// `None` if the file says what its columns are.
-    csv: Option<arrow_csv::reader::Format>,
+    kind: Kind,
     pub schema: SchemaRef,
 }
 
 impl Source {
-    /// CSV is known by its extension and starts with the names of its columns. It is read to its end here, so that
-    /// their types fit every row. The other kinds are known by their first bytes.
     pub fn open(path: PathBuf) -> Result<Self, Failure> {
         catch_panic(|| {
-            let is_csv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
-            let csv = is_csv.then(|| arrow_csv::reader::Format::default().with_header(true));
-            let schema = match &csv {
-                Some(format) => Arc::new(format.infer_schema(File::open(&path)?, None)?.0),
-                None => read_binary(&path)?.schema(),
-            };
+            let kind = Kind::of(&path)?;
+            let schema = kind.read(&path)?.schema();
             if schema.fields().is_empty() {
                 return Err("it has no columns".into());
             }
-            Ok(Self { path, csv, schema })
+            Ok(Self { path, kind, schema })
         })
     }
 
     /// Starts at the first row.
     pub fn read(&self) -> Result<Reader, Failure> {
-        catch_panic(|| {
-            let Some(format) = &self.csv else { return read_binary(&self.path).map(Reader) };
-            let builder = arrow_csv::ReaderBuilder::new(self.schema.clone()).with_format(format.clone());
-            Ok(Reader(Box::new(builder.with_batch_size(BATCH_ROWS).build(File::open(&self.path)?)?)))
-        })
+        catch_panic(|| self.kind.read(&self.path).map(Reader))
     }
 }
 
@@ -60,16 +51,45 @@ impl Reader {
     }
 }
 
-fn read_binary(path: &Path) -> Result<Box<dyn RecordBatchReader + Send>, Failure> {
-    let (mut file, mut magic) = (File::open(path)?, Vec::new());
-    (&file).take(4).read_to_end(&mut magic)?;
-    file.rewind()?;
-    Ok(match &magic[..] {
-        b"PAR1" => Box::new(ParquetRecordBatchReaderBuilder::try_new(file)?.with_batch_size(BATCH_ROWS).build()?),
-        b"ARRO" => Box::new(FileReader::try_new_buffered(file, None)?),
-        b"\xff\xff\xff\xff" => Box::new(StreamReader::try_new_buffered(file, None)?),
-        _ => return Err("it is neither Parquet nor Arrow, and its name does not end with .csv".into()),
-    })
+enum Kind {
+    Parquet,
+    ArrowFile,
+    ArrowStream,
+    Csv(SchemaRef),
+}
+
+impl Kind {
+    /// CSV is known by its extension and starts with the names of its columns. It is read to its end here, so that
+    /// their types fit every row. The other kinds are known by their first bytes.
+    fn of(path: &Path) -> Result<Self, Failure> {
+        let (file, mut magic) = (File::open(path)?, Vec::new());
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
+            let (schema, _) = Format::default().with_header(true).infer_schema(file, None)?;
+            return Ok(Self::Csv(Arc::new(schema)));
+        }
+        (&file).take(4).read_to_end(&mut magic)?;
+        match &magic[..] {
+            b"PAR1" => Ok(Self::Parquet),
+            b"ARRO" => ipc::check_file(&file).map(|()| Self::ArrowFile),
+            ipc::MARKER => ipc::check_stream(&file).map(|()| Self::ArrowStream),
+            _ => Err("it is neither Parquet nor Arrow, and its name does not end with .csv".into()),
+        }
+    }
+
+    fn read(&self, path: &Path) -> Result<Box<dyn RecordBatchReader + Send>, Failure> {
+        let file = File::open(path)?;
+        Ok(match self {
+            Self::Parquet => {
+                Box::new(ParquetRecordBatchReaderBuilder::try_new(file)?.with_batch_size(BATCH_ROWS).build()?)
+            }
+            Self::ArrowFile => Box::new(FileReader::try_new_buffered(file, None)?),
+            Self::ArrowStream => Box::new(StreamReader::try_new_buffered(file, None)?),
+            Self::Csv(schema) => {
+                let builder = arrow_csv::ReaderBuilder::new(schema.clone()).with_header(true);
+                Box::new(builder.with_batch_size(BATCH_ROWS).build(file)?)
+            }
+        })
+    }
 }
 
 /// The readers panic on some damaged files.

@@ -11,6 +11,7 @@
 
 mod catalog;
 mod files;
+mod ipc;
 #[path = "../sessions/mysql/mod.rs"]
 mod mysql;
 mod options;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
-use bytes::BytesMut;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::block_in_place;
 
@@ -41,13 +40,12 @@ impl Scan {
         self.position == self.end
     }
 
-    /// Gives the next slice, of at most `max_rows`, to `encode`, which returns how many bytes it added to `out`.
-    /// Returns the number of rows, which is 0 at the end.
+    /// Gives the next slice, of at most `max_rows`, to `encode`, which returns how many bytes it wrote. Returns the
+    /// number of rows, which is 0 at the end.
     pub fn encode_next(
         &mut self,
         max_rows: u64,
-        out: &mut BytesMut,
-        encode: impl FnOnce(&RecordBatch, &mut BytesMut) -> Result<usize, protoenc_arrow::Error>,
+        encode: impl FnOnce(&RecordBatch) -> Result<usize, protoenc_arrow::Error>,
     ) -> Result<u64, Problem> {
         let wanted = max_rows.min(self.end - self.position).min(self.slice_rows as u64) as usize;
         if wanted == 0 {
@@ -58,11 +56,9 @@ impl Scan {
             return Ok(0);
         };
         let rows = wanted.min(batch.num_rows());
-        // A flush leaves little spare capacity, and a slice that does not fit it is formatted twice.
-        out.reserve(2 * BATCH);
         // Encoding counts rows from the start of the slice, and the client counts from the start of the table.
-        let bytes = encode(&batch.slice(0, rows), out)
-            .map_err(|error| Problem::Value(error.offset_rows(self.position as usize)))?;
+        let bytes =
+            encode(&batch.slice(0, rows)).map_err(|error| Problem::Value(error.offset_rows(self.position as usize)))?;
         self.slice_rows = (rows * BATCH).div_ceil(bytes.max(1)).min(MAX_SLICE_ROWS);
         self.position += rows as u64;
         if self.is_finished() {

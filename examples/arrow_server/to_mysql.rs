@@ -10,6 +10,7 @@ use crate::mysql::{Connection, Cursor, Engine, Fault, Format, Plan, flush};
 use crate::problem::Problem;
 use crate::scan::Scan;
 use crate::support::net::BATCH;
+use crate::support::query::lowercase_words;
 
 pub struct Described {
     query: Query,
@@ -23,6 +24,14 @@ impl Engine for Planner {
     fn plan(&self, sql: &[u8]) -> Result<Arc<Described>, Fault> {
         let query = self.query(sql, "?")?;
         Ok(Arc::new(Described { encoder: encoder(&query, Format::Text)?, query }))
+    }
+
+    /// Text is always UTF-8 here, and nothing is written.
+    fn has_no_effect(&self, sql: &[u8]) -> bool {
+        matches!(
+            &*lowercase_words(sql),
+            "set names utf8mb4" | "set autocommit = 0" | "set autocommit = 1" | "begin" | "commit" | "rollback"
+        )
     }
 }
 
@@ -62,7 +71,7 @@ impl Cursor for Rows {
         loop {
             // The rows bypass the codec, so it is told how many packets they took. A slice that fails takes none.
             let (mut sequence, out) = (connection.codec().sequence(), connection.write_buffer_mut());
-            match self.scan.encode_next(max_rows, out, |slice, out| self.encoder.encode(slice, &mut sequence, out))? {
+            match self.scan.encode_next(max_rows, |slice| self.encoder.encode(slice, &mut sequence, out))? {
                 0 => return Ok(!self.scan.is_finished()),
                 rows => max_rows -= rows,
             }

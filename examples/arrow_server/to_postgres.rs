@@ -10,7 +10,7 @@ use crate::postgres::{Command, Connection, Engine, Plan, Portal, flush};
 use crate::problem::Problem;
 use crate::scan::Scan;
 use crate::support::net::BATCH;
-use crate::support::query::words;
+use crate::support::query::lowercase_words;
 
 impl Engine for Planner {
     type Plan = Query;
@@ -61,7 +61,7 @@ impl Portal for Rows {
         loop {
             // A slice that fails leaves nothing in the buffer, so the error follows a whole row.
             let out = connection.write_buffer_mut();
-            match self.scan.encode_next(max_rows - sent, out, |slice, out| self.encoder.encode(slice, out))? {
+            match self.scan.encode_next(max_rows - sent, |slice| self.encoder.encode(slice, out))? {
                 0 => return Ok(sent),
                 rows => sent += rows,
             }
@@ -75,8 +75,7 @@ impl Portal for Rows {
 
 /// Drivers read a result in parts only inside a transaction. Nothing is written here, so its modes make no difference.
 fn transaction_command(sql: &[u8]) -> Option<Command<Query>> {
-    let start: Vec<_> = words(sql).take(3).map(|word| String::from_utf8_lossy(word).to_lowercase()).collect();
-    match start.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+    match lowercase_words(sql).split(' ').collect::<Vec<_>>()[..] {
         _ if sql.contains(&b';') => None,
         ["begin", ..] | ["start", "transaction", ..] => Some(Command::Begin),
         ["commit" | "end"] | ["commit" | "end", "transaction" | "work"] => Some(Command::End("COMMIT")),

@@ -97,7 +97,7 @@ pub fn statement(sql: &[u8]) -> &[u8] {
 }
 
 /// Splits `sql` at the white space outside double quotes and backticks.
-pub fn words(sql: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn words(sql: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut open_quote = None;
     let is_gap = move |&byte: &u8| {
         match open_quote {
@@ -108,6 +108,12 @@ pub fn words(sql: &[u8]) -> impl Iterator<Item = &[u8]> {
         open_quote.is_none() && byte.is_ascii_whitespace()
     };
     sql.split(is_gap).filter(|word| !word.is_empty())
+}
+
+/// The first five words of `sql` in lower case, with a space between them: enough to tell short commands apart.
+pub fn lowercase_words(sql: &[u8]) -> String {
+    let words: Vec<_> = words(sql).take(5).map(String::from_utf8_lossy).collect();
+    words.join(" ").to_ascii_lowercase()
 }
 
 fn is(word: &[u8], keyword: &str) -> bool {

@@ -59,8 +59,8 @@ pub fn measure(options: &Options) {
         eprintln!("{name}");
         let query = |rows: usize| format!("select * from {format} limit {rows}");
         let sample = LINEITEM.num_rows() + 1000;
-        let [ours, others @ ..] = servers.each_ref().map(|server| result(server, &query(sample)));
-        assert_eq!(ours.1.len(), sample);
+        let [ours, others @ ..] = servers.each_ref().map(|server| ask(server, &query(sample)));
+        assert_eq!(ours.rows.len(), sample);
         assert!(others.iter().all(|other| *other == ours), "the servers send different {format} results");
 
         let rows = REPEATS * LINEITEM.num_rows();
@@ -100,8 +100,14 @@ fn slices(rows: usize, slice_rows: usize) -> impl Iterator<Item = RecordBatch> {
     })
 }
 
-/// Each column's name, type and format, and the bytes of each row.
-fn result(server: &Server, query: &str) -> (Vec<(String, u32, Format)>, Vec<Vec<u8>>) {
+#[derive(PartialEq)]
+struct Answer {
+    /// The name, the type and the format of each.
+    columns: Vec<(String, u32, Format)>,
+    rows: Vec<Vec<u8>>,
+}
+
+fn ask(server: &Server, query: &str) -> Answer {
     let mut socket = TcpStream::connect((Ipv4Addr::LOCALHOST, server.port)).unwrap();
     let (mut conversation, mut columns, mut rows) = (Conversation::new(), Vec::new(), Vec::new());
     let startup = StartupMessage::new(&[StartupParameter::new("user", "bench")]).encode_to_vec();
@@ -126,5 +132,5 @@ fn result(server: &Server, query: &str) -> (Vec<(String, u32, Format)>, Vec<Vec<
             }
         }
     }
-    (columns, rows)
+    Answer { columns, rows }
 }

@@ -57,7 +57,6 @@ impl Portal for Rows {
 
     async fn send_rows(&mut self, _: u64, connection: &mut Connection) -> Result<u64, Fault> {
         for slice in slices(self.count, SLICE_ROWS) {
-            connection.write_buffer_mut().reserve(2 * BATCH);
             self.encoder.encode(&slice, connection.write_buffer_mut()).unwrap();
             if connection.write_buffer().len() >= BATCH {
                 flush(connection).await?;

@@ -4,6 +4,8 @@ use std::fs;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, Int32Array, StructArray, TimestampNanosecondArray};
+use arrow_ipc::writer::IpcWriteOptions;
+use arrow_ipc::{CompressionType, MetadataVersion};
 use mysql::prelude::Queryable;
 use protoenc_mysql::{Capabilities, Command, ExecuteFlags, Parameters};
 
@@ -36,10 +38,7 @@ fn files() -> Files {
     files.write("empty.csv", "");
     files.write("ragged.csv", "a,b\n1,2\n3\n");
 
-    // Its first batch is whole, so the error comes after rows.
     files.arrow_stream("cut.arrows", &ids(&[1000, 1000]));
-    let whole = fs::read(files.path("cut.arrows")).unwrap();
-    files.write("cut.arrows", &whole[..whole.len() - 4000]);
 
     let point = StructArray::try_from(vec![("x", Arc::new(Int32Array::from(vec![1])) as ArrayRef)]).unwrap();
     files.arrow("nested.arrow", &[batch([("point", Arc::new(point))])]);
@@ -48,6 +47,13 @@ fn files() -> Files {
     let fine = batch([("at", Arc::new(TimestampNanosecondArray::from_iter_values(nanos)))]);
     files.parquet("fine.parquet", &[fine], Default::default());
     files
+}
+
+/// Happens while the server runs. The first batch of `cut` stays whole, so its error comes after rows.
+fn spoil(files: &Files) {
+    fs::remove_file(files.path("gone.arrow")).unwrap();
+    let whole = fs::read(files.path("cut.arrows")).unwrap();
+    files.write("cut.arrows", &whole[..whole.len() - 4000]);
 }
 
 #[track_caller]
@@ -59,7 +65,7 @@ fn assert_error(error: &str, code: &str, part: &str) {
 async fn a_postgresql_session_outlives_every_error() {
     let files = files();
     let mut server = files.serve("postgres");
-    fs::remove_file(files.path("gone.arrow")).unwrap();
+    spoil(&files);
     let client = support::postgres(&server).await;
     for (sql, sqlstate, _, part) in FAILURES {
         assert_error(&postgres_rows(&client, sql).await.unwrap_err(), sqlstate, part);
@@ -78,7 +84,7 @@ async fn a_postgresql_session_outlives_every_error() {
 fn a_mysql_session_outlives_every_error() {
     let files = files();
     let mut server = files.serve("mysql");
-    fs::remove_file(files.path("gone.arrow")).unwrap();
+    spoil(&files);
     let mut client = support::mysql(&server);
     for (sql, _, number, part) in FAILURES {
         assert_error(&mysql_rows(&mut client, sql).unwrap_err(), number, part);
@@ -86,6 +92,10 @@ fn a_mysql_session_outlives_every_error() {
         assert_eq!(mysql_rows(&mut client, "select * from good").unwrap(), ["0", "1"]);
     }
     assert_error(&mysql_rows(&mut client, "select * from good limit ?").unwrap_err(), "1064", "parameter");
+    for sql in ["SET NAMES utf8mb4", "SET AUTOCOMMIT = 0", "commit;"] {
+        client.query_drop(sql).unwrap();
+    }
+    assert_error(&mysql_rows(&mut client, "set names latin1").unwrap_err(), "1064", "only answers");
     server.assert_healthy();
 }
 
@@ -127,18 +137,26 @@ async fn nanoseconds_are_rounded_on_request() {
 #[tokio::test]
 async fn damage_to_any_byte_of_a_file_leaves_the_session_alive() {
     let (source, files) = (Files::new(), Files::new());
-    source.parquet("whole", &ids(&[3]), Default::default());
-    let whole = fs::read(source.path("whole")).unwrap();
-    for index in 0..whole.len() {
-        let mut damaged = whole.clone();
-        damaged[index] ^= 0x15;
-        files.write(&format!("t{index}.parquet"), damaged);
+    let (rows, options) = (ids(&[3]), IpcWriteOptions::try_new(8, false, MetadataVersion::V5).unwrap());
+    source.parquet("parquet", &rows, Default::default());
+    source.arrow_with("file", &rows, options.try_with_compression(Some(CompressionType::LZ4_FRAME)).unwrap());
+    source.arrow_stream("stream", &rows);
+    let mut tables = Vec::new();
+    for kind in ["parquet", "file", "stream"] {
+        let whole = fs::read(source.path(kind)).unwrap();
+        for index in 0..whole.len() {
+            // This makes a length huge, whether it was small or -1.
+            let mut damaged = whole.clone();
+            damaged[index] ^= if damaged[index] == 0xff { 0xd5 } else { 0x55 };
+            tables.push(format!("{kind}_{index}"));
+            files.write(&tables[tables.len() - 1], damaged);
+        }
     }
     let server = files.serve("postgres");
     let (client, mut refused) = (support::postgres(&server).await, 0);
-    for index in 0..whole.len() {
+    for table in &tables {
         // This panics unless the answer is rows or an ordinary error.
-        refused += usize::from(postgres_rows(&client, &format!("select * from t{index}")).await.is_err());
+        refused += usize::from(postgres_rows(&client, &format!("select * from {table}")).await.is_err());
     }
-    assert!(refused > 0 && refused < whole.len());
+    assert!(refused > 0 && refused < tables.len());
 }

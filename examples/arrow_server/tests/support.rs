@@ -66,8 +66,9 @@ impl Files {
         let files = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().path().display().to_string());
         let files: Vec<_> = files.collect();
         let args: Vec<_> = options.iter().copied().chain(files.iter().map(String::as_str)).collect();
-        // Left to itself, glibc keeps some tens of freed batches, which would hide how many the server holds.
-        Example::start_with_env("arrow_server", &args, &[("MALLOC_MMAP_THRESHOLD_", "131072")])
+        // Left to itself, glibc keeps some tens of freed batches, which would hide how many the server holds. And a
+        // backtrace for each damaged file would be slow.
+        Example::start_with_env("arrow_server", &args, &[("MALLOC_MMAP_THRESHOLD_", "131072"), ("RUST_BACKTRACE", "0")])
     }
 }
 
@@ -87,13 +88,13 @@ pub fn ids(sizes: &[i64]) -> Vec<RecordBatch> {
 
 pub async fn postgres(server: &Example) -> Client {
     let mut config = tokio_postgres::Config::new();
-    connect(config.port(server.port()).user("guest")).await
+    connect(config.port(server.port()).user("guest")).await.unwrap()
 }
 
-pub async fn connect(config: &mut tokio_postgres::Config) -> Client {
-    let (client, connection) = config.host("127.0.0.1").connect(NoTls).await.unwrap();
+pub async fn connect(config: &mut tokio_postgres::Config) -> Result<Client, tokio_postgres::Error> {
+    let (client, connection) = config.host("127.0.0.1").connect(NoTls).await?;
     tokio::spawn(connection);
-    client
+    Ok(client)
 }
 
 pub fn mysql(server: &Example) -> mysql::Conn {

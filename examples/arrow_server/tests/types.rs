@@ -82,7 +82,9 @@ async fn tokio_postgres_reads_every_type_as_it_does_from_postgresql() {
 
     // The real server says what each expected text is in binary.
     let Some(real) = Postgres::start() else { return };
-    let real = support::connect(tokio_postgres::Config::new().port(real.port).user("trusted").dbname("postgres")).await;
+    let real = support::connect(tokio_postgres::Config::new().port(real.port).user("trusted").dbname("postgres"))
+        .await
+        .unwrap();
     for (index, Column { field, postgres_type, postgres_text, .. }) in columns.iter().enumerate() {
         let cast = format!("select nullif($${postgres_text}$$, 'NULL')::{postgres_type}");
         let expected = real.query_one(&cast, &[]).await.unwrap();

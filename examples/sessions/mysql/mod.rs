@@ -22,6 +22,11 @@ pub trait Engine {
     type Plan: Plan;
 
     fn plan(&self, sql: &[u8]) -> Result<Self::Plan, Fault>;
+
+    /// Whether `sql` asks for nothing that is not so already, and gets an OK.
+    fn has_no_effect(&self, _sql: &[u8]) -> bool {
+        false
+    }
 }
 
 /// A query that gives rows. It is cheap to clone.

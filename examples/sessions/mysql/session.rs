@@ -111,6 +111,9 @@ impl<E: Engine> Session<E> {
             self.send(TextRow::new([value])).await?;
             return Ok(self.send_end(Status::empty()).await?);
         }
+        if self.engine.has_no_effect(query::statement(sql)) {
+            return Ok(self.send_ok().await?);
+        }
         let plan = self.engine.plan(sql)?;
         self.send_result(&plan, plan.open(None, Format::Text)?).await
     }
