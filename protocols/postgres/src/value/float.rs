@@ -129,6 +129,13 @@ fn print_with_exponent<T: Float>(value: T, scratch: &mut Scratch) -> &[u8] {
     if wide.is_infinite() {
         return if wide < 0.0 { b"-Infinity" } else { b"Infinity" };
     }
+    // No decimal below one is a halfway point, so there only the exponent's second digit can be missing.
+    let mut shortest = zmij::Buffer::new();
+    match shortest.format_finite(value).as_bytes() {
+        [digits @ .., b'e', b'-', exponent] => return scratch.join([digits, b"e-0", &[*exponent]]),
+        text @ ([.., b'e', b'-', _, _] | [.., b'e', b'-', _, _, _]) => return scratch.join([text]),
+        _ => {}
+    }
     let Decimal { digits, exponent } = Decimal::strictly_nearest(value.magnitude());
     let sign = if wide < 0.0 { "-" } else { "" };
     let width = digits.ilog10();
@@ -146,6 +153,14 @@ fn print_with_exponent<T: Float>(value: T, scratch: &mut Scratch) -> &[u8] {
 struct Scratch([u8; 24]);
 
 impl Scratch {
+    fn join<const N: usize>(&mut self, parts: [&[u8]; N]) -> &[u8] {
+        let len = parts.iter().fold(0, |len, part| {
+            self.0[len..][..part.len()].copy_from_slice(part);
+            len + part.len()
+        });
+        &self.0[..len]
+    }
+
     fn print(&mut self, text: fmt::Arguments<'_>) -> &str {
         let mut free = &mut self.0[..];
         free.write_fmt(text).expect("no float is longer");
