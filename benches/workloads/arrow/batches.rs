@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Decimal128Type, Int64Type};
+use arrow_array::types::{Decimal128Type, Int32Type, Int64Type};
 use arrow_array::{
     Array, ArrayRef, Date32Array, Decimal128Array, Float32Array, Float64Array, Int16Array, Int32Array, Int64Array,
-    RecordBatch, StringArray, TimestampMicrosecondArray,
+    ListArray, RecordBatch, StringArray, TimestampMicrosecondArray,
 };
 
 pub const ROWS: usize = 8192;
@@ -38,9 +38,9 @@ pub fn lineitem() -> RecordBatch {
     };
     let date = || column::<Date32Array, _>(|| Some(fastrand::i32(8036..10_592)));
     RecordBatch::try_from_iter([
-        ("l_orderkey", column::<Int64Array, _>(&mut next_order)),
-        ("l_partkey", column::<Int64Array, _>(|| Some(fastrand::i64(1..=2_000_000)))),
-        ("l_suppkey", column::<Int64Array, _>(|| Some(fastrand::i64(1..=100_000)))),
+        ("l_orderkey", column::<Int64Array, ListArray, _>(&mut next_order)),
+        ("l_partkey", column::<Int64Array, ListArray, _>(|| Some(fastrand::i64(1..=2_000_000)))),
+        ("l_suppkey", column::<Int64Array, ListArray, _>(|| Some(fastrand::i64(1..=100_000)))),
         ("l_linenumber", column::<Int32Array, _>(|| Some(fastrand::i32(1..=7)))),
         ("l_quantity", decimals(15, 2, || 100 * fastrand::i64(1..=50))),
         ("l_extendedprice", decimals(15, 2, || fastrand::i64(1..=50) * fastrand::i64(90_000..210_000))),
@@ -86,12 +86,22 @@ pub fn changed(batch: &RecordBatch, change: impl Fn(&ArrayRef) -> Option<ArrayRe
 pub fn with_nulls() -> RecordBatch {
     let is_known = || fastrand::u8(..10) != 0;
     RecordBatch::try_from_iter([
-        ("id", column::<Int64Array, _>(|| Some(fastrand::i64(1..1_000_000_000)))),
+        ("id", column::<Int64Array, ListArray, _>(|| Some(fastrand::i64(1..1_000_000_000)))),
         ("account", column::<Int32Array, _>(|| is_known().then(|| fastrand::i32(1..1_000_000)))),
         ("change", column::<Int32Array, _>(|| is_known().then(|| fastrand::i32(-5000..5000)))),
         ("name", column::<StringArray, _>(|| is_known().then(|| text(3..=16)))),
         ("email", column::<StringArray, _>(|| is_known().then(|| text(12..=32)))),
         ("country", column::<StringArray, _>(|| is_known().then(|| text(2..=2)))),
+    ])
+    .unwrap()
+}
+
+/// Values that go to the output one at a time: a list of up to seven integers, and a long string.
+pub fn lists_and_long_text() -> RecordBatch {
+    let list = |_| Some((0..fastrand::u8(..8)).map(|_| Some(fastrand::i32(0..100_000))));
+    RecordBatch::try_from_iter([
+        ("tags", Arc::new(ListArray::from_iter_primitive::<Int32Type, _, _>((0..ROWS).map(list))) as ArrayRef),
+        ("body", column::<StringArray, _>(|| Some(text(100..=600)))),
     ])
     .unwrap()
 }
@@ -122,7 +132,7 @@ pub fn mixed() -> RecordBatch {
         ("single", column::<Float32Array, _>(|| with_fraction(16).map(|float| float as f32))),
         ("small", column::<Int16Array, _>(|| Some(any_size(16) as i16))),
         ("medium", column::<Int32Array, _>(|| Some(any_size(32) as i32))),
-        ("large", column::<Int64Array, _>(|| Some(any_size(64)))),
+        ("large", column::<Int64Array, ListArray, _>(|| Some(any_size(64)))),
         ("amount", decimals(28, 6, || any_size(64))),
     ])
     .unwrap()

@@ -60,12 +60,19 @@ pub(crate) enum Scalar<'a> {
 /// The elements of a list.
 #[derive(Clone)]
 pub(crate) struct Items<'a> {
-    column: &'a Column<'a>,
+    pub(crate) column: &'a Column<'a>,
     rows: Range<usize>,
     rounds: bool,
 }
 
-impl Items<'_> {
+impl<'a> Items<'a> {
+    /// The elements, where `values` are those of their column.
+    #[inline]
+    pub(crate) fn of<T: Copy>(&self, values: &'a [T]) -> impl Iterator<Item = Option<T>> + Clone + use<'a, T> {
+        let column = self.column;
+        self.rows.clone().map(move |row| column.is_valid(row).then(|| values[row]))
+    }
+
     #[inline]
     pub(crate) fn are_lists(&self) -> bool {
         matches!(self.column.kind, Kind::List(_))

@@ -137,11 +137,17 @@ impl<'a> Column<'a> {
         Some(Self { kind, nulls: array.nulls().filter(|nulls| nulls.null_count() > 0), data })
     }
 
+    /// It knows nothing of the NULLs among a dictionary's values.
+    #[inline]
+    pub(crate) fn is_valid(&self, row: usize) -> bool {
+        self.nulls.is_none_or(|nulls| nulls.is_valid(row))
+    }
+
     /// Where a row's value is, behind any dictionaries. `None` if it is NULL.
     #[inline]
     pub(crate) fn find(&self, mut row: usize) -> Option<(&Data<'a>, usize)> {
         let mut column = self;
-        while column.nulls.is_none_or(|nulls| nulls.is_valid(row)) {
+        while column.is_valid(row) {
             match &column.data {
                 Data::Null => break,
                 Data::Dictionary(keys, values) => (column, row) = (values, keys.index(row)),

@@ -8,6 +8,7 @@ use protoenc_postgres::{
 
 use super::types::{MOST_DIMENSIONS, element_type};
 use crate::cell::{Cell, Items, Scalar};
+use crate::column::{Column, Data, Numbers};
 use crate::tile::has_nul;
 
 /// Evaluates `$body` with the cell as a `$value` of the right Rust type.
@@ -40,6 +41,15 @@ macro_rules! with_value {
             Scalar::Text(text) => without_nul(text)?,
             Scalar::Bytes(bytes) => bytes,
             Scalar::Uuid(bytes) => Uuid(bytes),
+            // These have loops of their own, which know the type.
+            Scalar::List(ref items @ Items { column: Column { data: Data::Numbers(Numbers::I32(values)), .. }, .. })
+                if element == Type::INT4 => ArrayWriter::new(element, &[Dimension::new(items.len())], items.of(values)),
+            Scalar::List(ref items @ Items { column: Column { data: Data::Numbers(Numbers::I64(values)), .. }, .. })
+                if element == Type::INT8 => ArrayWriter::new(element, &[Dimension::new(items.len())], items.of(values)),
+            Scalar::List(ref items @ Items { column: Column { data: Data::Numbers(Numbers::F32(values)), .. }, .. })
+                if element == Type::FLOAT4 => ArrayWriter::new(element, &[Dimension::new(items.len())], items.of(values)),
+            Scalar::List(ref items @ Items { column: Column { data: Data::Numbers(Numbers::F64(values)), .. }, .. })
+                if element == Type::FLOAT8 => ArrayWriter::new(element, &[Dimension::new(items.len())], items.of(values)),
             Scalar::List(items) => ArrayWriter::new(element, Shape::of(&items)?.dimensions(), leaves(&items))
         )
     }};

@@ -51,7 +51,7 @@ fn elements_are_quoted_as_each_notation_asks() {
     let one = |items| mysql_text(lists([Some(1)], items));
     assert_eq!(one(array(BinaryArray::from(vec![&b"\0\xff"[..]]))), some([r#"["00ff"]"#]));
     assert_eq!(one(array(TimestampSecondArray::from(vec![86_401]))), some([r#"["1970-01-02 00:00:01"]"#]));
-    assert_eq!(one(array(Float64Array::from(vec![1e300]))), some(["[1e300]"]));
+    assert_eq!(one(array(Float64Array::from(vec![1e300]))), some(["[1e+300]"]));
     assert_eq!(one(array(Decimal32Array::from(vec![-5]).with_precision_and_scale(5, 2).unwrap())), some(["[-0.05]"]));
 }
 
