@@ -84,12 +84,12 @@ fn has_inline_nul(views: &[u128], bytes: &[u8]) -> bool {
 
 /// Whether a string that is not late has a NUL. It reads `W` bytes of each, and masks those beyond its end.
 fn any_nul<const W: usize>(cells: &[Padded<'_>]) -> bool {
-    const MASKS: &[u8] = [[0; 64], [u8::MAX; 64]].as_flattened();
+    const MASKS: &[[u8; 64]; 2] = &[[0; 64], [u8::MAX; 64]];
     let (mut least, mut found) = ([u8::MAX; W], false);
     for cell in cells {
         match cell.from.first_chunk::<W>() {
             Some(chunk) if cell.len <= W => {
-                let mask = &MASKS[64 - cell.len..][..W];
+                let mask = &MASKS.as_flattened()[64 - cell.len..][..W];
                 least = std::array::from_fn(|index| least[index].min(chunk[index] | mask[index]));
             }
             _ => found |= cell.len <= LONGEST && has_nul(cell.exact()),
