@@ -20,7 +20,7 @@ fn bad_moments() {
     assert_refused::<Date>("out of range for `date`", &["4714-11-23 BC", "5874898-01-01"]);
     assert_refused::<Time>("not a `time`", &["10", "10:00.5", "10:00:00.", "10:00 PM", "infinity"]);
     assert_refused::<Time>("no such time", &["24:00:00.000001", "23:59:60", "10:60"]);
-    assert_refused::<Timestamp>("whole number of microseconds", &["2024-01-02 10:00:00.0000001"]);
+    assert_refused::<Timestamp>("fraction of a nanosecond", &["2024-01-02 10:00:00.0000000001"]);
     assert_refused::<Timestamp>("out of range for `timestamp`", &["294276-12-31 24:00", "2000000000-01-01"]);
     assert_refused::<Timestamptz>("out of range for `timestamptz`", &["4714-11-24 00:00+01 BC"]);
     assert_refused::<Timestamptz>("offset from UTC", &["2024-01-02 10:00+16", "2024-01-02 10:00-01:60"]);

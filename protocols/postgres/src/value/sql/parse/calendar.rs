@@ -49,8 +49,15 @@ fn clock(text: &mut Scanner<'_>, malformed: &ValueError) -> Parsed<Time> {
     else {
         return Err(malformed.clone());
     };
-    let micro = fraction_of(fraction.unwrap_or_default(), SECOND).ok_or(ValueError::TOO_PRECISE)?;
-    Time::from_hms_micro(hour, minute, second, micro as u32).ok_or(ValueError("a day has no such time"))
+    let micros = fraction.map_or(Some(0), rounded).ok_or(ValueError("the time has a fraction of a nanosecond"))?;
+    let time = Time::from_hms_micro(hour, minute, second, 0).and_then(|time| Time::from_micros(time.micros() + micros));
+    time.ok_or(ValueError("a day has no such time"))
+}
+
+/// The microseconds of a fraction. Some drivers send nanoseconds, which the server rounds by way of a float.
+fn rounded(fraction: &[u8]) -> Option<i64> {
+    let nanos = fraction_of(fraction, 1000 * SECOND)?;
+    Some((nanos as f64 / 1e9 * 1e6).round_ties_even() as i64)
 }
 
 /// The seconds east of UTC, if an offset comes next.
