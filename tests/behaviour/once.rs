@@ -116,6 +116,30 @@ fn a_count_that_comes_last_is_checked_like_any_other() {
 }
 
 #[test]
+fn an_iterator_is_cloned_only_to_be_walked() {
+    #[derive(WireEncode)]
+    struct All<L>(#[wire(rest, each(len = u8))] L);
+    struct Cloned<'a>(&'a Cell<usize>);
+    impl Clone for Cloned<'_> {
+        fn clone(&self) -> Self {
+            self.0.set(self.0.get() + 1);
+            Self(self.0)
+        }
+    }
+    impl IntoIterator for Cloned<'_> {
+        type Item = Formatted<u8>;
+        type IntoIter = std::array::IntoIter<Formatted<u8>, 1>;
+
+        fn into_iter(self) -> Self::IntoIter {
+            [Formatted(7)].into_iter()
+        }
+    }
+
+    let clones = Cell::new(0);
+    assert_eq!((All(OnePassIter(Cloned(&clones))).encoded_len(), clones.get()), (Ok(2), 1));
+}
+
+#[test]
 fn formatting_that_fails_names_its_field() {
     struct Fails;
     impl fmt::Display for Fails {

@@ -125,25 +125,29 @@ where
         if out.is_glance() {
             return Ok(0);
         }
-        let (items, start) = (self.0.clone().into_iter(), out.mark());
-        let (least, most) = items.size_hint();
-        let is_known = most == Some(least);
-        // Only stored bytes can change places. A codec that holds a value may be an `align`, with its type's start.
-        let can_move = !T::FLOW.has_bits && out.is_settled() && size_of::<E>() == 0;
-        if !out.is_trial() || out.sizes() || (needs_count(end) && !is_known && !can_move) {
+        if !out.is_trial() || out.sizes() {
             return write_counted(&self.0, (each, ctx), end, out);
         }
-        if needs_count(end) && is_known {
-            end.begin(least, out)?;
+        let (mut items, start) = (self.0.clone().into_iter(), out.mark());
+        let (least, most) = items.size_hint();
+        let mut known = (most == Some(least)).then_some(least);
+        // Only stored bytes can change places. A codec that holds a value may be an `align`, with its type's start.
+        let can_move = !T::FLOW.has_bits && out.is_settled() && size_of::<E>() == 0;
+        if needs_count(end) && known.is_none() && !can_move {
+            known = Some(if least == usize::MAX { least } else { items.count() });
+            items = self.0.clone().into_iter();
+        }
+        if let (true, Some(count)) = (needs_count(end), known) {
+            end.begin(count, out)?;
         }
         let written = write_each::<T, _, _, _>(items, (each, ctx), end, out)?;
-        if needs_count(end) && !is_known {
+        if needs_count(end) && known.is_none() {
             // The count is written after the items, and the two change places.
             let mark = out.mark();
             end.begin(written, out)?;
             out.move_before(start, mark)?;
         }
-        out.confirm(!is_known || written == least).map(|()| written)
+        out.confirm(known.is_none_or(|count| count == written)).map(|()| written)
     }
 }
 
