@@ -30,9 +30,9 @@ where
             ctx,
             out,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |out| write_filled(self, (inner, ctx), out),
+            |out| out.write_filled(self, inner, ctx),
         )?;
-        write_filled(self, (inner, ctx), out)?;
+        out.write_filled(self, inner, ctx)?;
         prefix.close(Ok(length), ctx, out)
     }
 }
@@ -51,23 +51,9 @@ impl<'de, T: Decode<'de, K, C>, I: Int<C>, L: Limit, S: Scaling, K, C: Copy> Dec
             check_capacity(len, T::MAX_LEN, start, input)?;
             input.enter(len)?
         };
-        let value = T::read(inner, ctx, input)?;
-        if const { T::FLOW.needs_fill() } {
-            input.skip_fill();
-        }
+        let value = input.read_filled(inner, ctx)?;
         input.leave(after).map(|()| value)
     }
-}
-
-/// Writes a value that is all of a length, which is whole bytes.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn write_filled<T: Encode<K, C> + ?Sized, K, C>(
-    value: &T,
-    (codec, ctx): (K, C),
-    out: &mut Output<'_, impl Pass>,
-) -> Outcome {
-    value.write(codec, ctx, out)?;
-    if const { T::FLOW.needs_fill() } { out.fill_byte() } else { Ok(()) }
 }
 
 /// Writes a value whose end a reader will know, and returns its length. The caller refuses more than `most` bytes.
@@ -79,7 +65,7 @@ pub(super) fn write_enclosed<T: Encode<K, C> + ?Sized, K, C>(
     out: &mut Output<'_, impl Pass>,
 ) -> Outcome<usize> {
     let span = out.begin_nested(most);
-    write_filled(value, (codec, ctx), out)?;
+    out.write_filled(value, codec, ctx)?;
     out.enclose(span)
 }
 
@@ -91,10 +77,7 @@ pub(super) fn read_enclosed<'de, T: Decode<'de, K, C>, K, C>(
     input: &mut Input<'de, impl Mode>,
 ) -> Outcome<T> {
     let after = input.enter(len)?;
-    let value = T::read(codec, ctx, input)?;
-    if const { T::FLOW.needs_fill() } {
-        input.skip_fill();
-    }
+    let value = input.read_filled(codec, ctx)?;
     input.leave(after).map(|()| value)
 }
 
@@ -113,7 +96,7 @@ pub(super) fn unvetted_len<A: Amount, T: Encode<K, C> + ?Sized, K, C>(
     }
     let len = out.measure(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |out| write_filled(value, (codec, ctx), out),
+        |out| out.write_filled(value, codec, ctx),
     );
     len.map(Some)
 }
@@ -182,10 +165,7 @@ impl<'de, T: Decode<'de, K, C>, Kept: Amount, L: Limit, K, C> Decode<'de, Rest<K
         limits.verify(own.len() as u64, input.mark(), input)?;
         // Not `read_enclosed`: at the end of the input, a value that is cut short can still be completed.
         input.reader.rest = own;
-        let value = T::read(inner, ctx, input)?;
-        if const { T::FLOW.needs_fill() } {
-            input.skip_fill();
-        }
+        let value = input.read_filled(inner, ctx)?;
         input.nothing_left(input.rest().len())?;
         input.reader.rest = after;
         input.reader.notes.open(input.reader.lengths);

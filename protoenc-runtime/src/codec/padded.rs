@@ -1,7 +1,7 @@
 //! `padded` and `pad_to`: a value that is filled up behind.
 
 use super::filler::skip;
-use super::length::{read_enclosed, unvetted_len, write_enclosed, write_filled};
+use super::length::{read_enclosed, unvetted_len, write_enclosed};
 use super::limits::Limit;
 use super::prelude::*;
 use super::text::padding;
@@ -10,16 +10,6 @@ use super::{DecodeItems, Eagerly, EncodeItems, ReadEnd, WriteEnd};
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn byte(fill: impl Amount) -> Option<u8> {
     u8::try_from(fill.get()?).ok()
-}
-
-/// Reads a value, and the zeros that fill its last byte.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn read_filled<'de, T: Decode<'de, K, C>, K, C>(codec: K, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
-    let value = T::read(codec, ctx, input);
-    if const { T::FLOW.needs_fill() } {
-        input.skip_fill();
-    }
-    value
 }
 
 /// A value in `A` bytes, of which it leaves the last to the fill `F`.
@@ -36,7 +26,7 @@ impl<T: Encode<K, C> + ?Sized, A: Amount, F: Amount, K: Copy, C: Copy> Encode<Pa
         }
         // The fill is inside the span, since a reader of the value sees it.
         let (fill, start, span) = (out.amount(byte(fill))?, out.mark(), out.begin_nested(room.saturated()));
-        write_filled(self, (inner, ctx), out)?;
+        out.write_filled(self, inner, ctx)?;
         let gap = out.gap(padding(room, out.mark() - start, out)?)?;
         if fill != 0 {
             out.revisit(&gap).fill(fill);
@@ -51,7 +41,7 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, F, K, C> Decode<'de, Padded<A, F, K>,
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Padded(room, _, inner): Padded<A, F, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let after = input.enter(().read_given(room, input)?)?;
-        let value = read_filled(inner, ctx, input)?;
+        let value = input.read_filled_as::<true, T, _, _>(inner, ctx)?;
         skip(input.rest().len(), input)?;
         input.leave(after).map(|()| value)
     }
@@ -74,7 +64,7 @@ impl<T: Encode<K, C> + ?Sized, A: Amount, K, C> Encode<PadTo<A, K>, C> for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&self, PadTo(multiple, inner): PadTo<A, K>, ctx: C, out: &mut Output<'_, impl Pass>) -> Outcome {
         let start = out.mark();
-        write_filled(self, (inner, ctx), out)?;
+        out.write_filled(self, inner, ctx)?;
         out.put_zeros(out.amount(shortfall(out.mark() - start, multiple))?)
     }
 }
@@ -85,7 +75,7 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, K, C> Decode<'de, PadTo<A, K>, C> for
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(PadTo(multiple, inner): PadTo<A, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let start = input.mark();
-        let value = read_filled(inner, ctx, input)?;
+        let value = input.read_filled_as::<true, T, _, _>(inner, ctx)?;
         skip(input.amount(shortfall(input.mark() - start, multiple))?, input).map(|()| value)
     }
 }

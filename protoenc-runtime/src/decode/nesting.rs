@@ -122,17 +122,33 @@ impl<'de, M: Mode> Input<'de, M> {
         T::read(K::default(), ctx, self.at(site))
     }
 
+    /// Reads a value that is all of something in whole bytes, and passes over the bits that fill its last.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read_filled<T: Decode<'de, K, C>, K, C>(&mut self, codec: K, ctx: C) -> Outcome<T> {
+        self.read_filled_as::<false, T, K, C>(codec, ctx)
+    }
+
+    /// With `ALWAYS`, the rest of the byte is passed over after a failure too, and so traced as padding.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read_filled_as<const ALWAYS: bool, T: Decode<'de, K, C>, K, C>(
+        &mut self,
+        codec: K,
+        ctx: C,
+    ) -> Outcome<T> {
+        let value = T::read(codec, ctx, self);
+        if const { T::FLOW.needs_fill() } && (ALWAYS || value.is_ok()) {
+            self.skip_fill();
+        }
+        value
+    }
+
     /// Reads a whole value, as the outermost one or for a user's codec.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn message<T: WireDecode<'de>>(&mut self, ctx: T::Context) -> Outcome<T> {
-        if const { <T as Decode<Whole, T::Context>>::FLOW.needs_fill() } {
-            let value = <T as Decode<Whole, _>>::read(Whole::default(), ctx, self)?;
-            self.skip_fill();
-            Ok(value)
-        } else if SMALL && !M::TRACED {
+        if const { SMALL && !M::TRACED && !<T as Decode<Whole, T::Context>>::FLOW.needs_fill() } {
             self.outlined_field::<T, Whole, _>(self.site.number, ctx)
         } else {
-            <T as Decode<Whole, _>>::read(Whole::default(), ctx, self)
+            self.read_filled(Whole::default(), ctx)
         }
     }
 

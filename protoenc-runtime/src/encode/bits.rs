@@ -1,6 +1,6 @@
 //! Writing bits. They gather in a word, which is stored when it is full, or reaches a byte boundary that bytes may follow.
 
-use super::{Output, Pass, Sizing};
+use super::{Encode, Output, Pass, Sizing};
 use crate::error::Outcome;
 use crate::layout::{BitCursor, BitMark, Order, PIECE, SMALL, Word, lowest};
 
@@ -162,6 +162,13 @@ impl<P: Pass> Output<'_, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_settled(&self) -> bool {
         self.state.bits.len == 0 && self.state.bits.ahead() == 0
+    }
+
+    /// Writes a value that is all of something in whole bytes, and the zeros that fill its last.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn write_filled<T: Encode<K, C> + ?Sized, K, C>(&mut self, value: &T, codec: K, ctx: C) -> Outcome {
+        value.write(codec, ctx, self)?;
+        if const { T::FLOW.needs_fill() } { self.fill_byte() } else { Ok(()) }
     }
 
     /// Writes zeros up to the next byte boundary.

@@ -27,10 +27,7 @@ const TRIAL: Rules = Rules { is_trial: true, ..WRITE };
 #[cfg_attr(small, inline(never))]
 #[cfg_attr(not(any(debug_assertions, small)), inline(always))]
 pub(super) fn run<T: WireEncode + ?Sized>(value: &T, ctx: T::Context, out: &mut Output<'_, impl Pass>) -> Outcome {
-    <T as Encode<Whole, T::Context>>::write(value, Whole::default(), ctx, out)?;
-    if const { <T as Encode<Whole, T::Context>>::FLOW.needs_fill() } {
-        out.fill_byte()?;
-    }
+    out.write_filled(value, Whole::default(), ctx)?;
     out.check_lookahead()
 }
 

@@ -147,13 +147,7 @@ impl<'de, T: Decode<'de, Whole, C>, O, F, C> Decode<'de, Plain<O, F>, C> for Enc
         let (was_open, outer) = (input.reader.notes.open_within.take(), input.descend()?);
         input.outline(
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |input| {
-                T::read(Whole::default(), ctx, input).map(|_| {
-                    if const { T::FLOW.needs_fill() } {
-                        input.skip_fill()
-                    }
-                })
-            },
+            |input| input.read_filled::<T, _, _>(Whole::default(), ctx).map(drop),
         )?;
         input.ascend(outer);
         let (end, notes) = (input.mark(), input.reader.notes);
