@@ -72,6 +72,13 @@ impl Field {
     }
 }
 
+/// A derived struct is written in the order of its `sites`, whatever order `row!` was given.
+pub fn in_layout_order(mut fields: Vec<Field>, sites: Option<&&str>) -> Vec<Field> {
+    let names = sites.into_iter().flat_map(|sites| sites.split(' ')).filter_map(|site| site.split_once('.'));
+    fields.sort_by_cached_key(|field| names.clone().position(|(_, name)| name.trim_start_matches("r#") == field.name));
+    fields
+}
+
 fn describe(
     fields: &[Field],
     only: Option<Format>,

@@ -33,8 +33,8 @@ use crate::Typed;
 /// ```
 ///
 /// A struct that derives its own layout, as in the example of [`Text`](crate::Text), needs only [`Columns`]. List its
-/// fields as it declares them, its count first. `as Text` or `as Binary` names its codec; leave that out for
-/// [`ByFormat`](crate::ByFormat).
+/// count first; the other fields take their order from the layout. `as Text` or `as Binary` names its codec; leave that
+/// out for [`ByFormat`](crate::ByFormat).
 ///
 /// ```
 /// use protoenc::{Computed, WireDecode};
@@ -109,10 +109,17 @@ macro_rules! row {
             fn fields() -> ::std::vec::Vec<$crate::__private::Field> {
                 // This pattern stops compiling if a field is left out.
                 let _ = |Self { $($count: $crate::__private::Computed,)? $($field: _),+ }: &Self| ();
-                ::std::vec![$($crate::__private::Field::new(::core::stringify!($field), |row: &Self| &row.$field)),+]
+                let fields =
+                    ::std::vec![$($crate::__private::Field::new(::core::stringify!($field), |row: &Self| &row.$field)),+];
+                $crate::row!(@order fields $($codec)? $($count)?)
             }
         }
     };
+    (@order $fields:ident) => { $fields };
+    (@order $fields:ident $($is_derived:ident)+) => {{
+        use $crate::__private::sites::{OfDecoder as _, OfEncoder as _, OfNeither as _, Sites};
+        $crate::__private::in_layout_order($fields, (&&&Sites::<Self>(::core::marker::PhantomData)).sites())
+    }};
     (@format Text) => { $crate::Format::TEXT };
     (@format Binary) => { $crate::Format::BINARY };
 }

@@ -10,16 +10,17 @@ mod write;
 pub use self::bind::TypedBind;
 pub use self::columns::Columns;
 pub use self::read::{FromRow, RowReader};
-pub use self::write::{MixedRow, Row};
+pub use self::write::{MixedRow, MixedTuple, Row};
 use crate::Format;
 
 /// What [`row!`](crate::row!) expands to. It is no part of the API.
 #[doc(hidden)]
 pub mod __private {
+    pub use protoenc::__plumbing::sites;
     pub use protoenc::{Computed, DecodeError, EncodeError};
 
     pub use super::cell::{DecodeCell, EncodeCell, is_one_pass};
-    pub use super::columns::Field;
+    pub use super::columns::{Field, in_layout_order};
     pub use super::read::Cells;
     pub use super::write::Visit;
 }

@@ -6,7 +6,7 @@ use super::cell::EncodeCell;
 use super::{MISCOUNTED_FORMATS, covers, format_at};
 use crate::Format;
 
-/// The values of a [`MixedRow`] or the parameters of a [`TypedBind`](crate::TypedBind).
+/// The values of a [`MixedRow`] or a [`MixedTuple`], or the parameters of a [`TypedBind`](crate::TypedBind).
 ///
 /// | Values | Row |
 /// |---|---|
@@ -101,8 +101,34 @@ impl<'a, R: Row> MixedRow<'a, R> {
     }
 }
 
+/// A [`CopyTuple`](crate::CopyTuple) of any [`Row`], for a binary `COPY`.
+///
+/// ```
+/// use protoenc::WireEncode;
+/// use protoenc_postgres::MixedTuple;
+///
+/// assert_eq!(MixedTuple::new((7_i16, "pen")).encode_to_vec()?, b"\0\x02\0\0\0\x02\0\x07\0\0\0\x03pen");
+/// assert!(MixedTuple::new(vec![true; 32_768]).encode_to_vec().is_err());
+/// # Ok::<(), protoenc::EncodeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode)]
+#[wire(bound(R: Row))]
+pub struct MixedTuple<R> {
+    /// One for each column.
+    #[wire(with = Counted<{ i16::MAX as u16 }>, ctx = &[Format::BINARY][..])]
+    pub values: R,
+}
+
+impl<R: Row> MixedTuple<R> {
+    /// The tuple of these values.
+    #[inline]
+    pub const fn new(values: R) -> Self {
+        Self { values }
+    }
+}
+
 /// The codec for a row's count and values.
-pub(super) struct Counted;
+pub(super) struct Counted<const MOST: u16 = { u16::MAX }>;
 
 /// Gives each value its format, and then to `sink`.
 struct Cursor<'a, S> {
@@ -120,7 +146,10 @@ impl<S> Cursor<'_, S> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish(self) -> Result<(u16, S), EncodeError> {
+    fn finish(self, most: u16) -> Result<(u16, S), EncodeError> {
+        if self.count > most {
+            return Err(EncodeError::new(EncodeErrorKind::TooLong));
+        }
         let is_covered = covers(self.formats, self.count.into());
         if is_covered { Ok((self.count, self.sink)) } else { Err(EncodeError::custom(MISCOUNTED_FORMATS)) }
     }
@@ -142,14 +171,14 @@ impl Visit for Cursor<'_, &mut Writer<'_>> {
     }
 }
 
-impl<R: Row> FieldEncode<R, &[Format]> for Counted {
+impl<R: Row, const MOST: u16> FieldEncode<R, &[Format]> for Counted<MOST> {
     const ONE_PASS: bool = R::ONE_PASS;
 
     #[inline]
     fn encoded_len(row: &R, formats: &[Format]) -> Result<usize, EncodeError> {
         let mut cursor = Cursor { formats, count: 0, sink: size_of::<u16>() };
         row.visit(&mut cursor)?;
-        Ok(cursor.finish()?.1)
+        Ok(cursor.finish(MOST)?.1)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -158,7 +187,7 @@ impl<R: Row> FieldEncode<R, &[Format]> for Counted {
         writer.put_array([0; 2])?;
         let mut cursor = Cursor { formats, count: 0, sink: writer };
         row.visit(&mut cursor)?;
-        let (count, writer) = cursor.finish()?;
+        let (count, writer) = cursor.finish(MOST)?;
         writer.written_mut()[..2].copy_from_slice(&count.to_be_bytes());
         Ok(())
     }

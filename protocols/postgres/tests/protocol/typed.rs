@@ -207,3 +207,25 @@ fn an_owned_error_keeps_unknown_repeated_and_undecodable_fields() {
     );
     assert_eq!(ErrorResponse::new(&error.fields()).encode_twice(), Ok(bytes));
 }
+
+#[test]
+fn a_derived_struct_has_its_own_order_however_its_fields_are_listed() {
+    macro_rules! check {
+        ($derive:ident) => {{
+            #[derive($derive)]
+            #[wire(big, magic = b"D", len = i32, includes_self, each(with = Binary))]
+            #[allow(dead_code, reason = "only its description is used")]
+            struct Sale<'a> {
+                #[wire(count_of = id.., repr = u16)]
+                columns: Computed,
+                id: i64,
+                r#type: &'a str,
+                price: f64,
+            }
+            row!(impl Columns for Sale<'a> as Binary { columns: Computed, price, r#type, id });
+            assert_eq!(Sale::type_oids(), [Type::INT8.oid, Type::TEXT.oid, Type::FLOAT8.oid]);
+        }};
+    }
+    check!(WireEncode);
+    check!(WireDecode);
+}

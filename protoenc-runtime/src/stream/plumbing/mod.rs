@@ -3,6 +3,8 @@
 mod calendar;
 mod debug;
 mod feed;
+#[doc(hidden)]
+pub mod sites;
 #[cfg(feature = "tokio")]
 mod trim;
 
