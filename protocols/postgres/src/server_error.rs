@@ -61,6 +61,12 @@ impl From<ErrorResponse<'_>> for ServerError {
     }
 }
 
+impl From<&ErrorResponse<'_>> for ServerError {
+    fn from(error: &ErrorResponse<'_>) -> Self {
+        Self::from(*error)
+    }
+}
+
 /// Shows the severity, the message and the SQLSTATE.
 impl fmt::Display for ServerError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

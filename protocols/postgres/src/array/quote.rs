@@ -1,6 +1,6 @@
 //! An element in text format, which is written first and then quoted where it stands.
 
-use protoenc::{EncodeError, Writer};
+use protoenc::{EncodeError, WireEncode, Writer};
 
 use super::is_space;
 use crate::value::Bare;
@@ -44,22 +44,42 @@ pub(super) fn put_element(
     }
     let start = writer.written_mut().len();
     writer.put(&Bare::text(element))?;
-    let text = &writer.written_mut()[start..];
+    match quoting(&writer.written_mut()[start..], delimiter) {
+        Some(backslashes) => quote(start, backslashes, writer),
+        None => Ok(()),
+    }
+}
+
+/// The size of what [`put_element`] writes, which only the text itself can tell.
+pub(super) fn element_len(element: &impl EncodeValue<Text>, delimiter: u8) -> Result<usize, EncodeError> {
+    if element.is_null() {
+        return Ok("NULL".len());
+    }
+    let quoted = |text: &[u8]| text.len() + quoting(text, delimiter).map_or(0, |backslashes| backslashes + 2);
+    let mut short = [0; 512];
+    match short.get_mut(..element.value_len()?) {
+        Some(text) => Bare::text(element).encode_to_slice(text).map(|len| quoted(&text[..len])),
+        None => Bare::text(element).encode_to_vec().map(|text| quoted(&text)),
+    }
+}
+
+/// If the text needs quotes, how many backslashes it needs inside them.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn quoting(text: &[u8], delimiter: u8) -> Option<usize> {
     let classes = text.iter().fold(0, |classes, byte| classes | class(*byte));
     let is_null = <[u8; 4]>::try_from(text).is_ok_and(|word| word.map(|letter| letter | 0x20) == *b"null");
-    if classes & (QUOTED | class(delimiter)) != 0 || text.is_empty() || is_null {
-        return quote(start, classes & ESCAPED != 0, writer);
-    }
-    Ok(())
+    let backslashes = || if classes & ESCAPED == 0 { 0 } else { text.iter().filter(|byte| is_escaped(**byte)).count() };
+    (classes & (QUOTED | class(delimiter)) != 0 || text.is_empty() || is_null).then(backslashes)
+}
+
+fn is_escaped(byte: u8) -> bool {
+    class(byte) & ESCAPED != 0
 }
 
 /// Quotes what has been written since `start`, by moving it up from its end.
-fn quote(start: usize, has_escapes: bool, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
-    let is_escaped = |byte: u8| class(byte) & ESCAPED != 0;
-    let text = &writer.written_mut()[start..];
-    let (mut unmoved, mut backslashes) = (text.len(), 0);
-    if has_escapes {
-        backslashes = text.iter().filter(|byte| is_escaped(**byte)).count();
+fn quote(start: usize, mut backslashes: usize, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    let mut unmoved = writer.written_mut().len() - start;
+    if backslashes > 0 {
         writer.put_zeros(backslashes)?;
     }
     writer.put_array([b'"'; 2])?;

@@ -3,14 +3,14 @@
 use protoenc::{EncodeError, EncodeErrorKind, FieldEncode, Writer};
 
 use super::dimension::{self, MAX_DIMENSIONS, MISCOUNTED};
-use super::quote::put_element;
+use super::quote::{element_len, put_element};
 use super::{Dimension, delimiter};
 use crate::{Binary, EncodeValue, Text, Type};
 
 /// An array that is written from an iterator, with a type and a shape that are known only at run time.
 ///
 /// Each element is formatted once, straight into the frame, and quoted there if it has to be. Nothing is allocated,
-/// unless a message has to be sized and an element has more than 512 bytes of text.
+/// except that sizing a message makes a copy of each element that has more than 512 bytes of text, one at a time.
 ///
 /// ```
 /// use protoenc::WireEncode;
@@ -115,13 +115,7 @@ impl<I: IntoIterator<Item: EncodeValue<Text>> + Clone> EncodeValue<Text> for Arr
             len += Writer::measure(|writer| put_bounds(dimensions, writer))?;
         }
         let delimiter = delimiter(self.element);
-        self.try_for_each(count, |element| {
-            // Such an element may have checks that only its sizing makes.
-            if !<I::Item as EncodeValue<Text>>::ONE_PASS && !element.is_null() {
-                element.value_len()?;
-            }
-            add(&mut len, Writer::measure(|writer| put_element(element, delimiter, writer))?)
-        })?;
+        self.try_for_each(count, |element| add(&mut len, element_len(element, delimiter)?))?;
         Ok(len)
     }
 

@@ -13,6 +13,7 @@ pub type TupleData<'a> = List<'a, TupleValue<'a>>;
 /// A row before an update or a delete.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, WireEncode, WireDecode)]
 #[wire(big, tag_type = u8)]
+#[non_exhaustive]
 pub enum OldTuple<'a> {
     /// The columns of the replica identity, with NULL for the others.
     #[wire(tag = b'K')]

@@ -74,7 +74,7 @@ pub enum Value<'a> {
     Inet(Inet),
     /// An array, after the type of its elements. Encoding refuses an element of another type.
     Array(Type, Box<Array<Value<'a>>>),
-    /// A value of any other type, as its bytes.
+    /// A value of any other type, as its bytes. A later release may give some of those types variants of their own.
     Raw {
         /// Its type.
         data_type: Type,
