@@ -23,7 +23,9 @@ pub(super) fn with_value<T>(
         Scalar::Float32(number) => visit(Value::Float(finite(number)?)),
         Scalar::Float64(number) => visit(Value::Double(finite(number)?)),
         Scalar::Decimal { unscaled, scale } => visit(Decimal::new(unscaled, scale).to_value()),
-        Scalar::LongDecimal(text) => visit(text.to_value()),
+        Scalar::LongDecimal(text) => visit(
+            text.parse::<Decimal>().map_err(|_| EncodeError::custom("a DECIMAL has at most 81 digits"))?.to_value(),
+        ),
         Scalar::Date { days } => visit(Value::Date(date(days)?)),
         Scalar::Time { micros } | Scalar::Duration { micros } => visit(PaddedTime(time(micros)?, places).to_value()),
         Scalar::Timestamp { seconds, micros } => visit(PaddedTime(date_time(seconds, micros)?, places).to_value()),

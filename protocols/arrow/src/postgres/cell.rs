@@ -105,6 +105,11 @@ impl Shape {
         for (dimension, items) in shape.dimensions.iter_mut().zip(firsts) {
             (*dimension, shape.depth) = (Dimension::new(items.len()), shape.depth + 1);
         }
+        // Lists of empty lists take no memory, so there can be any number to walk through.
+        let lens = shape.dimensions().iter().map(|dimension| dimension.len.max(1));
+        if lens.fold(1, usize::saturating_mul) >= 1 << 27 {
+            return Err(EncodeError::custom("the array has more than 134,217,727 elements"));
+        }
         if !fills(items.clone(), shape.dimensions()) {
             return Err(EncodeError::custom(
                 "the lists in a PostgreSQL array have to be of one length, and cannot be NULL",

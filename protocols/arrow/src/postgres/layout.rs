@@ -2,7 +2,7 @@
 
 use arrow_schema::Schema;
 use protoenc::{EncodeError, FieldEncode, List, WireEncode, Writer};
-use protoenc_postgres::{ByFormat, FieldDescription, Format, RowDescription, Type};
+use protoenc_postgres::{ByFormat, FieldDescription, Format, Type};
 
 use super::kernels;
 use super::types::{MOST_DIMENSIONS, column_type};
@@ -18,7 +18,7 @@ use crate::{Error, ErrorKind};
 pub(super) struct Table {
     pub(super) plan: Plan,
     types: Vec<(Type, i32)>,
-    formats: Vec<Format>,
+    pub(super) formats: Vec<Format>,
 }
 
 impl Table {
@@ -42,14 +42,14 @@ impl Table {
         Ok(Self { types: types.collect::<Result<_, _>>()?, formats, plan })
     }
 
-    pub(super) fn description(&self) -> RowDescription<Vec<FieldDescription<'_>>> {
+    pub(super) fn columns(&self) -> Vec<FieldDescription<'_>> {
         let columns = self.plan.fields.iter().zip(&self.types).zip(&self.formats);
         let fields = columns.map(|((field, &(data_type, type_modifier)), &format)| FieldDescription {
             type_modifier,
             format,
             ..FieldDescription::new(field.name(), data_type)
         });
-        RowDescription::new(fields.collect())
+        fields.collect()
     }
 }
 

@@ -7,9 +7,9 @@ mod types;
 
 use arrow_array::RecordBatch;
 use arrow_schema::Schema;
-use protoenc::Sink;
+use protoenc::{List, Sink};
 pub use protoenc_postgres::Format;
-use protoenc_postgres::{FieldDescription, RowDescription};
+use protoenc_postgres::{CopyFormats, FieldDescription, RowDescription};
 
 use self::layout::{Framing, Layout, Table};
 use crate::Error;
@@ -55,7 +55,7 @@ impl RowEncoder {
 
     /// The message that goes before the rows.
     pub fn description(&self) -> RowDescription<Vec<FieldDescription<'_>>> {
-        self.0.description()
+        RowDescription::new(self.0.columns())
     }
 
     /// Appends a DataRow for each row, and returns the number of bytes.
@@ -79,7 +79,8 @@ impl RowEncoder {
     }
 }
 
-/// Writes batches of one schema as the tuples of a `COPY`.
+/// Writes batches of one schema as the tuples of a `COPY`. protoenc-postgres has the `CopyHeader` that goes before
+/// them, and the `CopyTrailer`.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -90,7 +91,9 @@ impl RowEncoder {
 /// let batch = RecordBatch::try_from_iter([("id", Arc::new(Int16Array::from(vec![7])) as ArrayRef)])?;
 ///
 /// let mut out = Vec::new();
-/// CopyEncoder::binary(&batch.schema())?.encode(&batch, &mut out)?;
+/// let encoder = CopyEncoder::binary(&batch.schema())?;
+/// assert_eq!((encoder.columns()[0].type_oid, encoder.formats().columns.len()), (21, 1));
+/// encoder.encode(&batch, &mut out)?;
 /// assert_eq!(out, b"\0\x01\0\0\0\x02\0\x07");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -115,8 +118,13 @@ impl CopyEncoder {
     }
 
     /// The columns. A binary `COPY` converts nothing, so the table that it loads has to have exactly these types.
-    pub fn description(&self) -> RowDescription<Vec<FieldDescription<'_>>> {
-        self.0.description()
+    pub fn columns(&self) -> Vec<FieldDescription<'_>> {
+        self.0.columns()
+    }
+
+    /// What a server says in its `CopyOutResponse`.
+    pub fn formats(&self) -> CopyFormats<'_> {
+        CopyFormats { overall: Format::BINARY, columns: List::new(&self.0.formats) }
     }
 
     /// Appends a tuple for each row, as a file has them, and returns the number of bytes.

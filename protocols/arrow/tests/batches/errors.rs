@@ -84,6 +84,25 @@ fn nested_lists_that_are_no_array() {
 }
 
 #[test]
+fn values_that_take_far_more_room_than_their_arrays() {
+    let empty = FixedSizeListArray::try_new_with_length(
+        Field::new_list_field(DataType::Null, true).into(),
+        0,
+        array(NullArray::new(0)),
+        None,
+        1 << 30,
+    );
+    let nested = batch([lists([Some(1 << 30)], array(empty.unwrap()))]);
+    let error = Way::Copy.encode_as(&nested.schema(), &nested).unwrap_err();
+    assert_eq!(error.to_string(), "column `c0`, row 0: the array has more than 134,217,727 elements");
+
+    for unscaled in [arrow_buffer::i256::ONE, arrow_buffer::i256::from_parts(0, 1)] {
+        let decimals = Decimal256Array::from(with_bad(unscaled)).with_precision_and_scale(76, -90).unwrap();
+        refused(MYSQL, array(decimals), "a DECIMAL has at most 81 digits");
+    }
+}
+
+#[test]
 fn the_ends_of_every_integer_are_errors_or_values_but_never_a_panic() {
     for end in [i64::MIN, i64::MAX] {
         for column in [

@@ -36,6 +36,16 @@ fn memory_beyond_the_output_does_not_grow_with_the_batch() {
 }
 
 #[test]
+fn sizing_a_long_element_takes_no_more_memory_than_the_output() {
+    let batch = batch([lists([Some(1)], array(StringArray::from(vec!["\"x".repeat(150_000)])))]);
+    let mut out = Vec::new();
+    let used =
+        allocation_counter::measure(|| assert!(Way::PostgresText.append(&batch.schema(), &batch, &mut out).is_ok()));
+    assert_eq!(first_values(&out), some([&format!("{{\"{}\"}}", "\\\"x".repeat(150_000))]));
+    assert!(used.bytes_max < out.len() as u64 + 10_000, "{used:?}");
+}
+
+#[test]
 fn an_encoder_makes_room_for_as_much_as_its_last_batch_took() {
     let rows = |count, len| batch([array(BinaryArray::from_iter_values(vec![vec![0; len]; count]))]);
     let encoder = RowEncoder::text(&rows(0, 0).schema()).unwrap();
