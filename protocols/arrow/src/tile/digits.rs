@@ -28,6 +28,7 @@ pub(super) fn spell<const G: usize>(values: &[i64], digits: &mut Digits<G>, spli
     spell_groups(groups.as_flattened_mut(), digits.as_flattened_mut().as_flattened_mut());
 }
 
+/// As bytes, the same memory can be read in lanes of 32, 16 and 8 bits.
 #[inline(always)]
 fn halves(group: u32) -> [[u8; 2]; 2] {
     let mut halves = [[0; 2]; 2];

@@ -103,6 +103,21 @@ fn values_that_take_far_more_room_than_their_arrays() {
 }
 
 #[test]
+fn a_value_or_a_row_of_2_gib() {
+    // Nothing touches these zeros, so they take no memory.
+    let bytes = array(BinaryArray::new(
+        arrow_buffer::OffsetBuffer::from_lengths([0, 1 << 30]),
+        vec![0_u8; 1 << 30].into(),
+        None,
+    ));
+    let batch = batch([bytes.clone(), bytes]);
+    for (way, column) in [(Way::PostgresText, Some("c0")), (Way::PostgresBinary, None), (Way::CopyFrames, None)] {
+        let error = way.encode_as(&batch.schema(), &batch).unwrap_err();
+        assert_eq!((error.kind(), error.column(), error.row()), (ErrorKind::Value, column, Some(1)), "{error}");
+    }
+}
+
+#[test]
 fn the_ends_of_every_integer_are_errors_or_values_but_never_a_panic() {
     for end in [i64::MIN, i64::MAX] {
         for column in [
