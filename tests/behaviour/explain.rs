@@ -78,3 +78,14 @@ fn reserved_bits_are_not_shown_as_part_of_their_neighbour() {
         ["0 .0000000 00000101 Frame.0 5", "2 ....0001 Frame.1 (length) 1", "3 78 Frame.1 b\"x\""]
     );
 }
+
+#[test]
+fn the_bits_after_a_failure_are_not_shown_as_padding() {
+    layouts! {
+        #[wire(big, bits)]
+        struct Flags(#[wire(repr = u2)] u8, #[wire(repr = u3)] std::num::NonZeroU8);
+        struct Record(#[wire(padded = 2)] Flags);
+    }
+    let rows = rows(explain::<Record>(b"\xc7\0"));
+    assert!(rows.last().unwrap().starts_with("error: Record.0.1") && !rows.concat().contains("padding"), "{rows:?}");
+}

@@ -41,7 +41,7 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, F, K, C> Decode<'de, Padded<A, F, K>,
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(Padded(room, _, inner): Padded<A, F, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let after = input.enter(().read_given(room, input)?)?;
-        let value = input.read_filled_as::<true, T, _, _>(inner, ctx)?;
+        let value = input.read_filled(inner, ctx)?;
         skip(input.rest().len(), input)?;
         input.leave(after).map(|()| value)
     }
@@ -75,7 +75,7 @@ impl<'de, T: Decode<'de, K, C>, A: Amount, K, C> Decode<'de, PadTo<A, K>, C> for
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(PadTo(multiple, inner): PadTo<A, K>, ctx: C, input: &mut Input<'de, impl Mode>) -> Outcome<T> {
         let start = input.mark();
-        let value = input.read_filled_as::<true, T, _, _>(inner, ctx)?;
+        let value = input.read_filled(inner, ctx)?;
         skip(input.amount(shortfall(input.mark() - start, multiple))?, input).map(|()| value)
     }
 }

@@ -125,18 +125,8 @@ impl<'de, M: Mode> Input<'de, M> {
     /// Reads a value that is all of something in whole bytes, and passes over the bits that fill its last.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_filled<T: Decode<'de, K, C>, K, C>(&mut self, codec: K, ctx: C) -> Outcome<T> {
-        self.read_filled_as::<false, T, K, C>(codec, ctx)
-    }
-
-    /// With `ALWAYS`, the rest of the byte is passed over after a failure too, and so traced as padding.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn read_filled_as<const ALWAYS: bool, T: Decode<'de, K, C>, K, C>(
-        &mut self,
-        codec: K,
-        ctx: C,
-    ) -> Outcome<T> {
         let value = T::read(codec, ctx, self);
-        if const { T::FLOW.needs_fill() } && (ALWAYS || value.is_ok()) {
+        if const { T::FLOW.needs_fill() } && value.is_ok() {
             self.skip_fill();
         }
         value
