@@ -38,9 +38,9 @@ pub fn lineitem() -> RecordBatch {
     };
     let date = || column::<Date32Array, _>(|| Some(fastrand::i32(8036..10_592)));
     RecordBatch::try_from_iter([
-        ("l_orderkey", column::<Int64Array, ListArray, _>(&mut next_order)),
-        ("l_partkey", column::<Int64Array, ListArray, _>(|| Some(fastrand::i64(1..=2_000_000)))),
-        ("l_suppkey", column::<Int64Array, ListArray, _>(|| Some(fastrand::i64(1..=100_000)))),
+        ("l_orderkey", column::<Int64Array, _>(&mut next_order)),
+        ("l_partkey", column::<Int64Array, _>(|| Some(fastrand::i64(1..=2_000_000)))),
+        ("l_suppkey", column::<Int64Array, _>(|| Some(fastrand::i64(1..=100_000)))),
         ("l_linenumber", column::<Int32Array, _>(|| Some(fastrand::i32(1..=7)))),
         ("l_quantity", decimals(15, 2, || 100 * fastrand::i64(1..=50))),
         ("l_extendedprice", decimals(15, 2, || fastrand::i64(1..=50) * fastrand::i64(90_000..210_000))),
@@ -86,7 +86,7 @@ pub fn changed(batch: &RecordBatch, change: impl Fn(&ArrayRef) -> Option<ArrayRe
 pub fn with_nulls() -> RecordBatch {
     let is_known = || fastrand::u8(..10) != 0;
     RecordBatch::try_from_iter([
-        ("id", column::<Int64Array, ListArray, _>(|| Some(fastrand::i64(1..1_000_000_000)))),
+        ("id", column::<Int64Array, _>(|| Some(fastrand::i64(1..1_000_000_000)))),
         ("account", column::<Int32Array, _>(|| is_known().then(|| fastrand::i32(1..1_000_000)))),
         ("change", column::<Int32Array, _>(|| is_known().then(|| fastrand::i32(-5000..5000)))),
         ("name", column::<StringArray, _>(|| is_known().then(|| text(3..=16)))),
@@ -132,7 +132,7 @@ pub fn mixed() -> RecordBatch {
         ("single", column::<Float32Array, _>(|| with_fraction(16).map(|float| float as f32))),
         ("small", column::<Int16Array, _>(|| Some(any_size(16) as i16))),
         ("medium", column::<Int32Array, _>(|| Some(any_size(32) as i32))),
-        ("large", column::<Int64Array, ListArray, _>(|| Some(any_size(64)))),
+        ("large", column::<Int64Array, _>(|| Some(any_size(64)))),
         ("amount", decimals(28, 6, || any_size(64))),
     ])
     .unwrap()
