@@ -56,16 +56,6 @@ fn narrow(value: i128) -> i64 {
     value.try_into().unwrap_or(UNFIT)
 }
 
-/// Stores the lower halves, and says whether all the values fit them. Unlike a loop of [`narrow`], it is vectorised.
-fn narrow_all(values: &[i128], into: &mut [i64; TILE]) -> bool {
-    let mut excess = 0;
-    for (slot, &value) in into.iter_mut().zip(values) {
-        *slot = value as i64;
-        excess |= (value >> 64) as i64 ^ *slot >> 63;
-    }
-    excess == 0
-}
-
 impl<'a> Numbers<'a> {
     pub(super) fn new(array: &'a dyn Array) -> Option<Self> {
         use TimeUnit::*;
@@ -126,11 +116,6 @@ impl<'a> Numbers<'a> {
 
     /// The words of a tile.
     pub(crate) fn load<'b>(&self, rows: Rows<'_>, into: &'b mut [i64; TILE]) -> &'b mut [i64] {
-        if let (Self::I128(values), Rows::Run { first, len }) = (self, rows) {
-            if narrow_all(&values[first..][..len], into) {
-                return &mut into[..len];
-            }
-        }
         with_slice!(*self, |values, widen| gather(values, rows, into, widen), |bits| {
             rows.map(into, |row| bits.value(row).into())
         })
