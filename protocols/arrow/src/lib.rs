@@ -1,7 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 // With one protocol off, some of what the two share has no user.
-#![cfg_attr(not(all(feature = "mysql", feature = "postgres")), allow(dead_code))]
+#![cfg_attr(not(all(feature = "mysql", feature = "postgres")), allow(dead_code, unused_imports))]
 
 mod batch;
 mod cell;
